@@ -1,0 +1,1 @@
+"""The science of Fieldfare, as a library that needs no database."""

@@ -1,0 +1,1 @@
+"""Grids, layers and the rasters made from them."""

@@ -1,0 +1,49 @@
+"""A raster's cells: where they lie, and which one holds a point."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from affine import Affine
+from numpy.typing import ArrayLike, NDArray
+from pyproj import Transformer
+from rasterio.io import DatasetReader
+from rasterio.windows import Window
+
+OFF_GRID = -1
+WINDOW_SIDE = 512
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Cells are numbered row by row from the top left: `row * width + column`."""
+
+    crs: str
+    transform: Affine
+    width: int
+    height: int
+
+    @classmethod
+    def of(cls, dataset: DatasetReader) -> "Grid":
+        return cls(dataset.crs.to_wkt(), dataset.transform, dataset.width, dataset.height)
+
+    def cells_at(self, longitude: ArrayLike, latitude: ArrayLike) -> NDArray[np.int64]:
+        """Return the cell that contains each WGS84 point, or OFF_GRID."""
+        to_grid = Transformer.from_crs("EPSG:4326", self.crs, always_xy=True)
+        x, y = to_grid.transform(np.asarray(longitude, float), np.asarray(latitude, float))
+        with np.errstate(invalid="ignore"):
+            column, row = np.floor(~self.transform @ (x, y))
+            inside = (column >= 0) & (column < self.width) & (row >= 0) & (row < self.height)
+            return np.where(inside, row * self.width + column, OFF_GRID).astype(np.int64)
+
+    def centres(self, cells: ArrayLike) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        """Return the x and y of each cell's centre, in the grid's own CRS."""
+        row, column = np.divmod(np.asarray(cells), self.width)
+        return self.transform @ (column + 0.5, row + 0.5)
+
+    def windows(self, side: int = WINDOW_SIDE) -> Iterator[Window]:
+        for row in range(0, self.height, side):
+            for column in range(0, self.width, side):
+                yield Window(
+                    column, row, min(side, self.width - column), min(side, self.height - row)
+                )
