@@ -6,9 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 from affine import Affine
 from numpy.typing import ArrayLike, NDArray
-from pyproj import Transformer
+from pyproj import CRS, Transformer
 from rasterio.io import DatasetReader
 from rasterio.windows import Window
+
+from fieldfare.rasters.crs import WGS84
 
 OFF_GRID = -1
 WINDOW_SIDE = 512
@@ -27,11 +29,25 @@ class Grid:
     def of(cls, dataset: DatasetReader) -> "Grid":
         return cls(dataset.crs.to_wkt(), dataset.transform, dataset.width, dataset.height)
 
+    def matches(self, other: "Grid") -> bool:
+        """Say whether the cells are the same, however each file spells its CRS or rounds."""
+        corners = np.array([[0, self.width, 0], [0, 0, self.height]])
+        in_other = ~other.transform @ (self.transform @ tuple(corners))
+        return (
+            (self.width, self.height) == (other.width, other.height)
+            and np.allclose(in_other, corners, rtol=0, atol=1e-3)
+            and CRS(self.crs).equals(other.crs, ignore_axis_order=True)
+        )
+
     def cells_at(self, longitude: ArrayLike, latitude: ArrayLike) -> NDArray[np.int64]:
         """Return the cell that contains each WGS84 point, or OFF_GRID."""
-        to_grid = Transformer.from_crs("EPSG:4326", self.crs, always_xy=True)
+        to_grid = Transformer.from_crs(WGS84, self.crs, always_xy=True)
         x, y = to_grid.transform(np.asarray(longitude, float), np.asarray(latitude, float))
         with np.errstate(invalid="ignore"):
+            if CRS(self.crs).is_geographic:
+                # The grid may count longitudes from 0 to 360, or run across the antimeridian.
+                west = min(self.transform.c, (self.transform @ (self.width, self.height))[0])
+                x = x - 360 * np.floor((x - west) / 360)
             column, row = np.floor(~self.transform @ (x, y))
             inside = (column >= 0) & (column < self.width) & (row >= 0) & (row < self.height)
             return np.where(inside, row * self.width + column, OFF_GRID).astype(np.int64)
