@@ -6,6 +6,7 @@ from pyproj.exceptions import CRSError
 from fieldfare.errors import InputError
 
 WGS84 = "EPSG:4326"
+EQUATORIAL_RADIUS = 6_378_137
 
 
 def parse_crs(text: str) -> CRS:
@@ -16,3 +17,9 @@ def parse_crs(text: str) -> CRS:
     if crs is None or not (crs.is_geographic or crs.is_projected):
         raise InputError(f"{text} is not a known coordinate system. Give a code like EPSG:26912.")
     return crs
+
+
+def metres_per_unit(crs: CRS) -> float:
+    """Return the length of the CRS's unit. An angle is measured along the equator."""
+    factor = crs.axis_info[0].unit_conversion_factor
+    return factor * EQUATORIAL_RADIUS if crs.is_geographic else factor

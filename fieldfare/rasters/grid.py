@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from affine import Affine
@@ -14,6 +15,14 @@ from fieldfare.rasters.crs import WGS84
 
 OFF_GRID = -1
 WINDOW_SIDE = 512
+
+
+def apply_affine(
+    transform: Affine, x: ArrayLike, y: ArrayLike
+) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """Transform arrays of points. Affine does this, but declares single points only."""
+    points: Any = np.asarray(x), np.asarray(y)
+    return transform @ points
 
 
 @dataclass(frozen=True)
@@ -32,7 +41,7 @@ class Grid:
     def matches(self, other: "Grid") -> bool:
         """Say whether the cells are the same, however each file spells its CRS or rounds."""
         corners = np.array([[0, self.width, 0], [0, 0, self.height]])
-        in_other = ~other.transform @ (self.transform @ tuple(corners))
+        in_other = apply_affine(~other.transform @ self.transform, *corners)
         return (
             (self.width, self.height) == (other.width, other.height)
             and np.allclose(in_other, corners, rtol=0, atol=1e-3)
@@ -55,7 +64,7 @@ class Grid:
     def centres(self, cells: ArrayLike) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         """Return the x and y of each cell's centre, in the grid's own CRS."""
         row, column = np.divmod(np.asarray(cells), self.width)
-        return self.transform @ (column + 0.5, row + 0.5)
+        return apply_affine(self.transform, column + 0.5, row + 0.5)
 
     def windows(self, side: int = WINDOW_SIDE) -> Iterator[Window]:
         for row in range(0, self.height, side):

@@ -1,0 +1,41 @@
+"""The colours of each map style, shared by the tiles and the pages that explain them."""
+
+from dataclasses import dataclass
+
+VIRIDIS = (
+    "#440154", "#482475", "#414487", "#355f8d", "#2a788e", "#21918c",
+    "#22a884", "#44bf70", "#7ad151", "#bddf26", "#fde725",
+)  # fmt: skip
+# Paul Tol's colour-blind-safe hues. A prime number of them keeps codes like 11, 21, 31 apart.
+CLASS_COLOURS = (
+    "#dddddd", "#332288", "#88ccee", "#44aa99", "#117733", "#999933", "#ddcc77",
+    "#cc6677", "#882255", "#aa4499", "#ee7733", "#0077bb", "#555555",
+)  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Legend:
+    """A ramp blends its colours from the first label to the last.
+
+    Otherwise whole number n has colour n, and label n where there are labels.
+    """
+
+    title: str
+    colours: tuple[str, ...]
+    labels: tuple[str, ...]
+    ramp: bool = False
+
+    @property
+    def entries(self) -> list[tuple[str, str]]:
+        """The (label, colour) of each swatch; for a ramp, of its two ends."""
+        colours = (self.colours[0], self.colours[-1]) if self.ramp else self.colours
+        return list(zip(self.labels, colours, strict=False))
+
+
+LEGENDS = {
+    "suitability": Legend("Suitability", VIRIDIS, ("0", "1"), ramp=True),
+    "votes": Legend("Votes", VIRIDIS[::2], ("0", "1", "2", "3", "4", "5")),
+    "suitable": Legend("Habitat", ("#e4e4dc", "#1b7f5c"), ("Not suitable", "Suitable")),
+    "layer": Legend("Value", VIRIDIS, ("Low", "High"), ramp=True),
+    "classes": Legend("Class", CLASS_COLOURS, ()),
+}
