@@ -59,8 +59,8 @@ def settle(rng: np.random.Generator, island: Island, elevation: Field, slope: Fi
             route.append(came_from[start, route[-1]])
         off_road.flat[route] = False
         points = np.column_stack(island.grid.centres(route))
-        line = shapely.LineString(gaussian_filter1d(points, 0.8, axis=0, mode="nearest"))
-        roads[name] = island.in_degrees(line)
+        points[1:-1] = gaussian_filter1d(points, 0.8, axis=0, mode="nearest")[1:-1]
+        roads[name] = island.in_degrees(shapely.LineString(points))
 
     return Settlement(
         towns,
