@@ -1,0 +1,1 @@
+"""Read species records from the files that people and services make."""

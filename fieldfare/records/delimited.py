@@ -1,0 +1,154 @@
+"""Tables in text: CSV, TSV and their kin."""
+
+import csv
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import islice
+from pathlib import Path
+
+import charset_normalizer
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv as arrow_csv
+
+from fieldfare.errors import InputError
+from fieldfare.records.column import Column, Mask
+from fieldfare.records.sources import recognise_source
+from fieldfare.records.table import (
+    HEADER_SEARCH_ROWS,
+    Cells,
+    HeaderScore,
+    Table,
+    cells_from_rows,
+    find_header,
+)
+
+_DELIMITERS = ",\t;| "
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_BLOCK_BYTES = 2**22
+
+
+@dataclass(frozen=True)
+class TextFile:
+    """A delimited file and the way that it is written."""
+
+    path: Path
+    encoding: str
+    delimiter: str
+    quote: str = '"'
+    width: int = 0
+    # The title and header rows, which take more lines when a cell holds a line break.
+    leading_rows: int = 0
+    leading_lines: int = 0
+
+    def rows(self) -> Iterator[tuple[list[str], int]]:
+        """Yield each row with the number of the line on which it ends."""
+        with self.path.open(encoding=self.encoding, newline="") as text:
+            reader = csv.reader(
+                text,
+                delimiter=self.delimiter,
+                quotechar=self.quote or None,
+                quoting=csv.QUOTE_MINIMAL if self.quote else csv.QUOTE_NONE,
+                skipinitialspace=True,
+            )
+            for row in reader:
+                yield row, reader.line_num
+
+    def load(self, positions: Sequence[int]) -> Cells:
+        try:
+            return self._load_rectangle(positions)
+        except pa.ArrowInvalid:
+            # Arrow is ten times as fast, but takes only rows that are all of one length.
+            rows = (row for row, _ in islice(self.rows(), self.leading_rows, None))
+            return cells_from_rows(
+                rows, positions, width=self.width, first_row=self.leading_rows + 1
+            )
+
+    def _load_rectangle(self, positions: Sequence[int]) -> Cells:
+        table = arrow_csv.read_csv(
+            **self._arrow_options(positions, pa.dictionary(pa.int32(), pa.string()))
+        )
+        columns = {p: Column.from_cells(table[str(p)]) for p in positions}
+        cells = Cells.numbered(columns, self.leading_rows + 1)
+        if np.logical_or.reduce([column.filled() for column in columns.values()]).all():
+            return cells
+        return cells.take(self._rows_with_text())
+
+    def _rows_with_text(self) -> Mask:
+        masks = []
+        for batch in arrow_csv.open_csv(**self._arrow_options(range(self.width), pa.string())):
+            joined = pc.utf8_trim_whitespace(pc.binary_join_element_wise(*batch.columns, ""))
+            masks.append(pc.not_equal(joined, "").to_numpy(zero_copy_only=False))
+        return np.concatenate(masks)
+
+    def _arrow_options(self, positions: Sequence[int], cell_type: pa.DataType) -> dict[str, object]:
+        wanted = [str(position) for position in positions]
+        return {
+            "input_file": pa.OSFile(str(self.path)),
+            "read_options": arrow_csv.ReadOptions(
+                column_names=[str(position) for position in range(self.width)],
+                skip_rows=self.leading_lines,
+                # Arrow drops a byte-order mark itself, and need not recode UTF-8.
+                encoding="utf8" if self.encoding == "utf-8-sig" else self.encoding,
+                block_size=_BLOCK_BYTES // 4,
+                use_threads=False,
+            ),
+            "parse_options": arrow_csv.ParseOptions(
+                delimiter=self.delimiter,
+                quote_char=self.quote or False,
+                newlines_in_values=bool(self.quote),
+                ignore_empty_lines=False,
+            ),
+            "convert_options": arrow_csv.ConvertOptions(
+                include_columns=wanted, column_types=dict.fromkeys(wanted, cell_type)
+            ),
+        }
+
+
+def open_delimited(path: Path, score: HeaderScore) -> Table:
+    encoding = text_encoding(path)
+    candidates = [_with_header(TextFile(path, encoding, mark), score) for mark in _DELIMITERS]
+    file, headers = max(candidates, key=lambda candidate: score(candidate[1]))
+    if not any(headers):
+        raise InputError("it is empty.")
+    if file.delimiter == "\t" and recognise_source(headers).unquoted:
+        file = replace(file, quote="")
+    return Table(headers, file.load)
+
+
+def text_encoding(path: Path) -> str:
+    match = charset_normalizer.from_bytes(
+        _telling_sample(path), cp_isolation=_ENCODINGS, threshold=1.0, preemptive_behaviour=False
+    ).best()
+    if match is None:
+        raise InputError("it is not a table of text, a workbook or a vector file.")
+    return "utf-8-sig" if match.encoding == "utf_8" else match.encoding
+
+
+def _telling_sample(path: Path) -> bytes:
+    """Return the first block that is not plain ASCII: a large file does not fit in memory."""
+    with path.open("rb") as file:
+        while block := file.read(_BLOCK_BYTES):
+            # End on a whole character.
+            while not block[-2:].isascii() and len(block) < _BLOCK_BYTES + 2**10:
+                if not (more := file.read(2)):
+                    break
+                block += more
+            if not block.isascii():
+                return block
+    return b""
+
+
+def _with_header(file: TextFile, score: HeaderScore) -> tuple[TextFile, tuple[str, ...]]:
+    top: list[tuple[list[str], int]] = []
+    # The wrong delimiter can make one endless cell of the file.
+    with suppress(csv.Error):
+        top.extend(islice(file.rows(), HEADER_SEARCH_ROWS))
+    if not top:
+        return file, ()
+    position = find_header([row for row, _ in top], score)
+    row, line = top[position]
+    file = replace(file, width=len(row), leading_rows=position + 1, leading_lines=line)
+    return file, tuple(cell.strip() for cell in row)

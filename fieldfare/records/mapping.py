@@ -1,0 +1,86 @@
+"""Decide which of a file's columns holds each of our fields."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from fieldfare.errors import InputError
+from fieldfare.records.sources import FIELDS, SOURCES, Source, header_key
+from fieldfare.records.table import HeaderScore, Table
+
+_KNOWN_KEYS = frozenset(
+    key for source in SOURCES for keys in source.fields.values() for key in keys.split()
+)
+# A unit or a hint after a header, as in "Latitude (WGS84)" or "lat_deg".
+_SUFFIX = re.compile(r"\s*[(\[].*$|[ _](wgs ?84|deg|degrees|decimal|dms|m|ft|km|utc)$", re.I)
+# The names that some fields have in the reader's result.
+_RESULT_NAMES = {
+    "source_id": "id",
+    "source_status": "verification",
+    "first_day": "date",
+    "last_day": "last_date",
+    "accuracy_m": "accuracy",
+    "infested_area_m2": "infested_area",
+}
+
+
+def header_score(chosen: Mapping[str, str]) -> HeaderScore:
+    known = _KNOWN_KEYS | {_bare_key(header) for header in chosen.values() if header}
+    return lambda row: len(known.intersection(_bare_key(cell) for cell in row if len(cell) < 200))
+
+
+def map_columns(table: Table, source: Source, chosen: Mapping[str, str]) -> dict[str, int]:
+    """Return each field's column. `chosen` overrides the source; an empty header drops a field."""
+    chosen = {_RESULT_NAMES.get(field, field): header for field, header in chosen.items()}
+    if unknown := sorted(set(chosen) - FIELDS):
+        raise InputError(f"there is no field '{unknown[0]}'. Use {', '.join(sorted(FIELDS))}.")
+    positions = {field: _position(table, header) for field, header in chosen.items() if header}
+    if table.has_geometry and not {"longitude", "latitude"} & set(chosen):
+        positions |= {"longitude": len(table.headers) - 2, "latitude": len(table.headers) - 1}
+
+    by_key: dict[str, int] = {}
+    for make_key in (header_key, _bare_key):
+        for position, header in enumerate(table.headers):
+            by_key.setdefault(make_key(header), position)
+    for field, keys in source.fields.items():
+        found = [by_key[key] for key in keys.split() if key in by_key]
+        free = [position for position in found if position not in positions.values()]
+        if free and field not in positions and field not in chosen:
+            positions[field] = free[0]
+
+    if "taxon" in chosen:
+        positions.pop("accepted_species", None)
+    if not {"taxon", "genus"} & set(positions):
+        last_resort = positions.get("common_name", by_key.get("name"))
+        if last_resort is not None:
+            positions["taxon"] = last_resort
+    _check_place(table.headers, positions)
+    return positions
+
+
+def missing_column(field: str, headers: Sequence[str]) -> InputError:
+    shown = ", ".join(header[:40] for header in headers[:20] if header)
+    more = " and more" if len(headers) > 20 else ""
+    return InputError(
+        f"no column holds the {field}. Name one '{field}'. The columns are: {shown}{more}."
+    )
+
+
+def _check_place(headers: Sequence[str], positions: Mapping[str, int]) -> None:
+    if {"coordinates", "grid_reference"} & set(positions):
+        return
+    for field in ("longitude", "latitude"):
+        if field not in positions:
+            raise missing_column(field, headers)
+
+
+def _bare_key(header: str) -> str:
+    return header_key(_SUFFIX.sub("", header.strip())) or header_key(header)
+
+
+def _position(table: Table, header: str) -> int:
+    if header in table.headers:
+        return table.headers.index(header)
+    keys = [header_key(each) for each in table.headers]
+    if header_key(header) not in keys:
+        raise InputError(f"it has no column '{header}'.")
+    return keys.index(header_key(header))
