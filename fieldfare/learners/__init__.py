@@ -1,0 +1,1 @@
+"""Presence-background learners with scikit-learn's interface, and the plain arrays they fit."""

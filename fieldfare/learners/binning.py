@@ -1,0 +1,64 @@
+"""Layers cut into 64 bins, so that any split of a layer is one 64-bit mask."""
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+BINS = 64
+OTHER_CLASS = BINS - 1  # the bin of classes that are unseen, or too rare to have their own
+
+
+def find_edges(
+    layers: NDArray[np.float32], categorical: NDArray[np.bool_], presence: NDArray[np.bool_]
+) -> NDArray[np.float32]:
+    """Return (layers, BINS) ascending values, padded with infinity.
+
+    A measurement's bin is the first whose edge is at or above it. A class's edge is its code.
+    """
+    edges = np.full((len(layers), BINS), np.inf, dtype=np.float32)
+    for layer, values in enumerate(layers):
+        found = _commonest_classes(values) if categorical[layer] else _cuts(values, presence)
+        edges[layer, : found.size] = found
+    return edges
+
+
+def _commonest_classes(values: NDArray[np.float32]) -> NDArray[np.float32]:
+    classes, counts = np.unique(values, return_counts=True)
+    return np.sort(classes[np.argsort(-counts, kind="stable")[:OTHER_CLASS]])
+
+
+def _cuts(values: NDArray[np.float32], presence: NDArray[np.bool_]) -> NDArray[np.float32]:
+    distinct = np.unique(values)
+    below = np.arange(distinct.size - 1)
+    if distinct.size > BINS:
+        # Quantiles of an even mix of the classes, so that a narrow niche still gets many bins.
+        parts = [np.sort(values[rows]) for rows in (presence, ~presence)]
+        mix = np.sort([p[np.linspace(0, p.size - 1, BINS * 8).astype(int)] for p in parts], None)
+        quantiles = mix[np.arange(1, BINS) * mix.size // BINS]
+        below = np.unique(np.minimum(np.searchsorted(distinct, quantiles), distinct.size - 2))
+    lower, upper = distinct[below], distinct[below + 1]
+    middle = lower / 2 + upper / 2
+    return np.where(middle < upper, middle, lower)
+
+
+def to_bins(
+    layers: NDArray[np.float32], edges: NDArray[np.float32], categorical: NDArray[np.bool_]
+) -> NDArray[np.uint8]:
+    bins = np.empty(layers.shape, dtype=np.uint8)
+    _to_bins(layers, edges, categorical, bins)
+    return bins
+
+
+@njit(cache=True, nogil=True)
+def _to_bins(layers: NDArray, edges: NDArray, categorical: NDArray, bins: NDArray) -> None:
+    for layer in range(len(layers)):
+        values, layer_edges, out = layers[layer], edges[layer], bins[layer]
+        for cell in range(values.size):
+            found = 0
+            for edge in range(BINS):  # counting is vectorised, and so beats a binary search
+                found += layer_edges[edge] < values[cell]
+            out[cell] = found
+        if categorical[layer]:
+            for cell in range(values.size):
+                if layer_edges[out[cell]] != values[cell]:
+                    out[cell] = OTHER_CLASS

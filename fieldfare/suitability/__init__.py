@@ -1,0 +1,1 @@
+"""The habitat ensemble: its training rows, evaluation, storage and maps."""

@@ -1,0 +1,50 @@
+"""Deals training rows into folds. Rows of one cell stay together, so none tests its own twin."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fieldfare.suitability.training_rows import TrainingRows
+
+_BLOCKS_ACROSS = 10
+_OCCUPIED_BLOCKS_PER_FOLD = 2
+
+
+def random_folds(rows: TrainingRows, count: int, rng: np.random.Generator) -> NDArray[np.intp]:
+    """Return each row's fold. The folds share the presences evenly, and the background too."""
+    cells, cell_of_row = np.unique(rows.cells, return_inverse=True)
+    has_presence = np.isin(cells, rows.cells[rows.presence])
+    order = np.lexsort((rng.permutation(cells.size), ~has_presence))
+    return (np.argsort(order) % count)[cell_of_row]
+
+
+def spatial_folds(rows: TrainingRows, count: int, rng: np.random.Generator) -> NDArray[np.intp]:
+    """Return each row's fold, such that every square block lies wholly in one fold."""
+    block_of_row = _blocks(rows, _OCCUPIED_BLOCKS_PER_FOLD * count)
+    blocks = block_of_row.max() + 1
+    sizes = [
+        np.bincount(block_of_row[r], minlength=blocks) for r in (rows.presence, ~rows.presence)
+    ]
+    totals = np.zeros((2, count), dtype=np.int64)
+    fold_of_block = np.empty(blocks, dtype=np.intp)
+    # Fullest blocks first, each to the fold that is shortest of presences, or else of background.
+    for block in np.lexsort((rng.permutation(blocks), -sizes[0])):
+        fold = np.argmin(totals[0 if sizes[0][block] else 1])
+        fold_of_block[block] = fold
+        totals[:, fold] += sizes[0][block], sizes[1][block]
+    return fold_of_block[block_of_row]
+
+
+def _blocks(rows: TrainingRows, occupied: int) -> NDArray[np.intp]:
+    """Number square blocks, halving their side until enough of them hold presences."""
+    points = np.column_stack([rows.x - rows.x.min(), rows.y - rows.y.min()])
+    occupied = min(occupied, len(np.unique(points[rows.presence], axis=0)))
+    width, height = points.max(axis=0)
+    side = (math.sqrt(width * height) or max(width, height) or 1.0) / _BLOCKS_ACROSS
+    while True:
+        column, row = (points // side).astype(np.int64).T
+        block_of_row = np.unique(row * (column.max() + 1) + column, return_inverse=True)[1]
+        if np.unique(block_of_row[rows.presence]).size >= occupied:
+            return block_of_row
+        side /= 2

@@ -1,0 +1,80 @@
+"""From reported cells and layers to a stored model and its three rasters."""
+
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from fieldfare.progress import Progress, part_of, silent
+from fieldfare.rasters.stack import LayerStack
+from fieldfare.suitability.projection import CellCounts, project
+from fieldfare.suitability.sampling import sample_training_rows
+from fieldfare.suitability.settings import Settings
+from fieldfare.suitability.storage import TRAINING_ROWS, save_ensemble
+from fieldfare.suitability.training import train_ensemble
+
+# Training takes about as long as projecting this many cells, which apportions the progress bar.
+_TRAINING_IN_CELLS = 4_000_000
+
+
+@dataclass(frozen=True)
+class HabitatMap:
+    summary: dict[str, Any]
+    presence_cells: NDArray[np.int64]  # those that trained the model, ascending
+    mapped_cells: int
+    suitable_cells: int
+
+
+def make_habitat_map(
+    *,
+    presence_cells: ArrayLike,
+    group_cells: ArrayLike,
+    stack: LayerStack,
+    out_dir: Path,
+    settings: Settings,
+    progress: Progress = silent,
+    workers: int | None = None,
+) -> HabitatMap:
+    """Train, store and project. A run that fails or is cancelled adds no file to `out_dir`.
+
+    `group_cells` hold reports of the other taxa in the group. Both lists of cells may repeat, come
+    in any order, and include OFF_GRID or cells without values. `workers` defaults to all cores.
+    """
+    progress(0, "Reading the layers")
+    sampling = sample_training_rows(presence_cells, group_cells, stack, settings)
+    rows = sampling.rows
+    trained = _TRAINING_IN_CELLS / (_TRAINING_IN_CELLS + stack.grid.width * stack.grid.height)
+    training = train_ensemble(
+        rows, settings, workers=workers, progress=part_of(progress, 0, trained)
+    )
+
+    out_dir.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=out_dir, prefix=".making-") as name:
+        draft = Path(name)
+        counts = project(
+            training.ensemble, stack, draft, workers=workers, progress=part_of(progress, trained, 1)
+        )
+        summary = {
+            "presences": int(rows.presence.sum()),
+            "presences_without_values": sampling.presences_without_values,
+            "background": {"kind": sampling.background.kind, **asdict(sampling.background)},
+            **training.summary,
+            "cells": asdict(counts),
+            "notes": [*sampling.notes, *training.summary["notes"], *_map_notes(counts)],
+        }
+        rows.save(draft / TRAINING_ROWS)
+        save_ensemble(training.ensemble, draft, settings=settings, summary=summary)
+        for path in list(draft.iterdir()):
+            path.replace(out_dir / path.name)
+    return HabitatMap(summary, rows.cells[rows.presence], counts.mapped, counts.suitable)
+
+
+def _map_notes(counts: CellCounts) -> list[str]:
+    notes = {
+        "Cells left off the map because some layer has no value there": counts.partly_covered,
+        "Mapped cells with a class that no training cell has": counts.unseen_class,
+    }
+    return [f"{note}: {count:,}." for note, count in notes.items() if count]

@@ -1,0 +1,57 @@
+"""The five members, and how each is simplified when it overfits."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from fieldfare.learners.base import Learner
+from fieldfare.learners.boosted_trees import BoostedTrees
+from fieldfare.learners.forest import BalancedForest
+from fieldfare.learners.glm import GLM
+from fieldfare.learners.mars import MARS
+from fieldfare.learners.maxent import Maxent
+
+
+@dataclass(frozen=True)
+class MemberRecipe:
+    name: str
+    label: str
+    learner: type[Learner]
+    # Parameters of the first attempt, then of ever simpler ones.
+    attempts: tuple[dict[str, Any], ...]
+
+    def build(self, attempt: int, *, categorical: list[int], seed: int, final: bool) -> Learner:
+        learner = self.learner(**self.attempts[attempt])
+        # Only the fit on all rows is scored on its own training rows.
+        wanted = {"categorical": categorical, "random_state": seed, "out_of_bag": final}
+        accepted = learner.get_params()
+        return learner.set_params(**{key: wanted[key] for key in wanted if key in accepted})
+
+
+# Every member estimates the chance of a presence when presences and background weigh the same.
+# That is the common scale on which they are averaged.
+PAPER_RECIPE = (
+    MemberRecipe(
+        "boosted_trees",
+        "Boosted trees",
+        BoostedTrees,
+        ({}, {"max_depth": 2, "trees": 120}, {"max_depth": 1, "trees": 60}),
+    ),
+    MemberRecipe("glm", "GLM", GLM, ({}, {"penalty": 4.0}, {"penalty": 6.0, "squares": False})),
+    MemberRecipe("mars", "MARS", MARS, ({}, {"penalty": 4.0}, {"penalty": 6.0, "max_terms": 7})),
+    MemberRecipe(
+        "maxent",
+        "Maxent",
+        Maxent,
+        (
+            {"output": "balanced"},
+            {"output": "balanced", "multiplier": 2.5},
+            {"output": "balanced", "multiplier": 4.0, "features": "lq"},
+        ),
+    ),
+    MemberRecipe(
+        "random_forest",
+        "Random forest",
+        BalancedForest,
+        ({}, {"min_leaf_rows": 10}, {"min_leaf_rows": 10, "max_depth": 3}),
+    ),
+)
