@@ -16,7 +16,7 @@ from fieldfare.simulation.species import SPECIES, Layers, Species
 EARLY_YEARS = range(2016, 2022)
 LATER_YEARS = range(2022, 2026)
 # The limestone was closed to visitors in the early years. It then drew this share of outings.
-LATER_LIMESTONE_SHARE = 0.2
+LATER_LIMESTONE_SHARE = 0.3
 VOLUNTEERS_IN_A_TOWN = 5
 UNVERIFIED_SHARE = 0.05
 IMPRECISE_SHARE = 0.02
