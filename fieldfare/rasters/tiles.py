@@ -9,7 +9,6 @@ from PIL import Image, ImageColor
 
 from fieldfare.errors import InputError
 from fieldfare.rasters.legends import LEGENDS, Legend
-from fieldfare.rasters.source import LARGEST_REAL_VALUE
 
 __all__ = ["LEGENDS", "render_tile"]
 
@@ -30,7 +29,7 @@ def render_tile(
     if style not in LEGENDS:
         raise InputError(f"There is no map style {style}. The styles are {', '.join(LEGENDS)}.")
     values = _read_tile(path, z, x, y)
-    shown = np.abs(values) <= LARGEST_REAL_VALUE
+    shown = ~np.isnan(values)
     pixels = np.zeros((TILE_SIDE, TILE_SIDE, 4), np.uint8)
     pixels[shown] = _colours(values[shown], LEGENDS[style], value_range or (0, 1))
     png = BytesIO()
@@ -39,8 +38,10 @@ def render_tile(
 
 
 def _read_tile(path: Path | str, z: int, x: int, y: int) -> NDArray[np.float64]:
-    # rio-tiler is slow to import, and only a process that draws a tile needs it.
+    # These are slow to import, and only a process that draws a tile needs them.
     from rio_tiler.io import Reader
+
+    from fieldfare.rasters.source import LARGEST_REAL_VALUE
 
     if 0 <= z <= MAX_ZOOM and 0 <= x < 2**z and 0 <= y < 2**z:
         with Reader(str(path)) as reader:
@@ -56,7 +57,8 @@ def _read_tile(path: Path | str, z: int, x: int, y: int) -> NDArray[np.float64]:
                     resampling_method="nearest",
                     reproject_method="nearest",
                 )
-                return image.array[0].astype(np.float64).filled(np.nan)
+                values = image.array[0].astype(np.float64).filled(np.nan)
+                return np.where(np.abs(values) <= LARGEST_REAL_VALUE, values, np.nan)
     return np.full((TILE_SIDE, TILE_SIDE), np.nan)
 
 
