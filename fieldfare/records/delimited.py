@@ -1,6 +1,8 @@
 """Tables in text: CSV, TSV and their kin."""
 
 import csv
+import re
+from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -15,6 +17,7 @@ import pyarrow.csv as arrow_csv
 
 from fieldfare.errors import InputError
 from fieldfare.records.column import Column, Mask
+from fieldfare.records.limits import MAX_COLUMNS, check_rows
 from fieldfare.records.sources import recognise_source
 from fieldfare.records.table import (
     HEADER_SEARCH_ROWS,
@@ -28,6 +31,14 @@ from fieldfare.records.table import (
 _DELIMITERS = ",\t;| "
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _BLOCK_BYTES = 2**22
+_NUMBER = re.compile(r"\d[.,]\d|\d{5}")
+
+# The default is too small for the outline of a mapped patch.
+csv.field_size_limit(max(csv.field_size_limit(), _BLOCK_BYTES))
+
+
+class _UnclosedQuoteError(InputError):
+    pass
 
 
 @dataclass(frozen=True)
@@ -56,25 +67,62 @@ class TextFile:
             for row in reader:
                 yield row, reader.line_num
 
+    def as_wide_as_first_row(self, at_least: int) -> "TextFile":
+        row: list[str] = next((row for row, _ in self.rows()), [])
+        return replace(self, width=max(at_least, len(row)))
+
     def load(self, positions: Sequence[int]) -> Cells:
         try:
-            return self._load_rectangle(positions)
+            return self._load(positions)
+        except _UnclosedQuoteError:
+            if self.delimiter != "\t":
+                raise
+            # Many programs that write tabs never quote.
+            return replace(self, quote="")._load(positions)
+
+    def _load(self, positions: Sequence[int]) -> Cells:
+        with self.path.open("rb") as file:
+            lines = sum(block.count(b"\n") for block in iter(lambda: file.read(2**20), b""))
+            file.seek(max(0, file.tell() - 4))
+            lines += b"\n" not in file.read()[-2:]
+        check_rows(lines - self.leading_lines)
+        try:
+            cells = self._load_rectangle(positions)
         except pa.ArrowInvalid:
-            # Arrow is ten times as fast, but takes only rows that are all of one length.
-            rows = (row for row, _ in islice(self.rows(), self.leading_rows, None))
+            # Arrow is several times as fast, but takes only rows that are all of one length.
             return cells_from_rows(
-                rows, positions, width=self.width, first_row=self.leading_rows + 1
+                self._checked_rows(), positions, width=self.width, first_row=self.leading_rows + 1
             )
+        if len(cells.row_numbers) < lines - self.leading_lines:
+            deque(self._checked_rows(), maxlen=0)
+        if np.logical_or.reduce([column.filled() for column in cells.columns.values()]).all():
+            return cells
+        return cells.take(self._rows_with_text())
+
+    def _checked_rows(self) -> Iterator[list[str]]:
+        """Yield the rows below the header, unless a stray quote makes one swallow the next."""
+        last_line = self.leading_lines
+        rows = islice(self.rows(), self.leading_rows, None)
+        for number, (row, line) in enumerate(rows, self.leading_rows + 1):
+            if line > last_line + 1 and any(map(self._holds_a_row, row)):
+                raise _UnclosedQuoteError(
+                    f"row {number} opens a quote mark that it does not close. Remove or close it."
+                )
+            last_line = line
+            yield row
+
+    def _holds_a_row(self, cell: str) -> bool:
+        return any(
+            line.count(self.delimiter) >= self.width - 1 and len(_NUMBER.findall(line)) >= 2
+            for line in cell.splitlines()[1:]
+        )
 
     def _load_rectangle(self, positions: Sequence[int]) -> Cells:
         table = arrow_csv.read_csv(
             **self._arrow_options(positions, pa.dictionary(pa.int32(), pa.string()))
         )
         columns = {p: Column.from_cells(table[str(p)]) for p in positions}
-        cells = Cells.numbered(columns, self.leading_rows + 1)
-        if np.logical_or.reduce([column.filled() for column in columns.values()]).all():
-            return cells
-        return cells.take(self._rows_with_text())
+        return Cells.numbered(columns, self.leading_rows + 1)
 
     def _rows_with_text(self) -> Mask:
         masks = []
@@ -113,8 +161,13 @@ def open_delimited(path: Path, score: HeaderScore) -> Table:
     file, headers = max(candidates, key=lambda candidate: score(candidate[1]))
     if not any(headers):
         raise InputError("it is empty.")
+    if len(headers) > MAX_COLUMNS:
+        raise InputError(f"it has more than {MAX_COLUMNS:,} columns.")
     if file.delimiter == "\t" and recognise_source(headers).unquoted:
-        file = replace(file, quote="")
+        unquoted, raw_headers = _with_header(replace(file, quote=""), score)
+        # Quoted headers show that another program has saved it since.
+        if raw_headers == headers:
+            file = unquoted
     return Table(headers, file.load)
 
 

@@ -94,13 +94,11 @@ def _derived_ids(rows: Mask, values: Values, x: Floats, y: Floats) -> pa.Array:
 
     Stored records depend on this recipe: a change to it duplicates them at the next import.
     """
-    taxon, observer, finding = (values[field] for field in ("taxon", "observer", "finding"))
-    assert isinstance(taxon, Column) and isinstance(observer, Column)
-    assert isinstance(finding, Column)
-    sighting = [
-        taxon.convert(name_key),
-        observer.convert(lambda name: " ".join(name.casefold().split())),
-        finding.equals("not_found"),
+    texts = {field: value for field, value in values.items() if isinstance(value, Column)}
+    sighting: list[Column | NDArray[Any]] = [
+        texts["taxon"].convert(name_key),
+        texts["observer"].convert(lambda name: " ".join(name.casefold().split())),
+        texts["finding"].equals("not_found"),
         _millionths(np.where(rows, x, 0)),
         _millionths(np.where(rows, y, 0)),
         *(np.asarray(values[day]).view(np.int64) for day in ("first_day", "last_day")),

@@ -12,6 +12,7 @@ _KNOWN_KEYS = frozenset(
 )
 # A unit or a hint after a header, as in "Latitude (WGS84)" or "lat_deg".
 _SUFFIX = re.compile(r"\s*[(\[].*$|[ _](wgs ?84|deg|degrees|decimal|dms|m|ft|km|utc)$", re.I)
+_SINGLE_CELL_PLACES = {"coordinates", "grid_reference"}
 # The names that some fields have in the reader's result.
 _RESULT_NAMES = {
     "source_id": "id",
@@ -28,6 +29,20 @@ def header_score(chosen: Mapping[str, str]) -> HeaderScore:
     return lambda row: len(known.intersection(_bare_key(cell) for cell in row if len(cell) < 200))
 
 
+def header_positions(table: Table) -> dict[str, int]:
+    """Return the column that each header key stands for. An exact match beats a loose one."""
+    positions: dict[str, int] = {}
+    for make_key in (header_key, _bare_key):
+        for position, header in enumerate(table.headers):
+            positions.setdefault(make_key(header), position)
+    for position, header in enumerate(table.headers):
+        if len(header) == table.cut_at:
+            for key in _KNOWN_KEYS:
+                if key.startswith(header_key(header)):
+                    positions.setdefault(key, position)
+    return positions
+
+
 def map_columns(table: Table, source: Source, chosen: Mapping[str, str]) -> dict[str, int]:
     """Return each field's column. `chosen` overrides the source; an empty header drops a field."""
     chosen = {_RESULT_NAMES.get(field, field): header for field, header in chosen.items()}
@@ -37,22 +52,18 @@ def map_columns(table: Table, source: Source, chosen: Mapping[str, str]) -> dict
     if table.has_geometry and not {"longitude", "latitude"} & set(chosen):
         positions |= {"longitude": len(table.headers) - 2, "latitude": len(table.headers) - 1}
 
-    by_key: dict[str, int] = {}
-    for make_key in (header_key, _bare_key):
-        for position, header in enumerate(table.headers):
-            by_key.setdefault(make_key(header), position)
+    by_key = header_positions(table)
     for field, keys in source.fields.items():
         found = [by_key[key] for key in keys.split() if key in by_key]
         free = [position for position in found if position not in positions.values()]
-        if free and field not in positions and field not in chosen:
+        needless = table.has_geometry and field in _SINGLE_CELL_PLACES
+        if free and field not in positions and field not in chosen and not needless:
             positions[field] = free[0]
 
     if "taxon" in chosen:
         positions.pop("accepted_species", None)
-    if not {"taxon", "genus"} & set(positions):
-        last_resort = positions.get("common_name", by_key.get("name"))
-        if last_resort is not None:
-            positions["taxon"] = last_resort
+    if not {"taxon", "genus"} & set(positions) and "common_name" in positions:
+        positions["taxon"] = positions["common_name"]
     _check_place(table.headers, positions)
     return positions
 
@@ -66,7 +77,7 @@ def missing_column(field: str, headers: Sequence[str]) -> InputError:
 
 
 def _check_place(headers: Sequence[str], positions: Mapping[str, int]) -> None:
-    if {"coordinates", "grid_reference"} & set(positions):
+    if _SINGLE_CELL_PLACES & set(positions):
         return
     for field in ("longitude", "latitude"):
         if field not in positions:

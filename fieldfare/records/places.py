@@ -8,6 +8,7 @@ import numpy as np
 from fieldfare.errors import InputError
 from fieldfare.records.column import Column, Floats, Mask
 from fieldfare.records.numbers import decimal_mark, read_degrees, read_numbers
+from fieldfare.records.place_text import fill_from_single_cells
 from fieldfare.records.projection import WGS84, datum_code, is_projected, to_wgs84
 from fieldfare.records.sheet import Sheet
 from fieldfare.records.vocabulary import says_something, says_yes
@@ -37,6 +38,7 @@ def read_places(sheet: Sheet, crs: str | None) -> Places:
     revealed = sheet["private_longitude"].filled() & sheet["private_latitude"].filled()
     for field in ("longitude", "latitude"):
         sheet[field] = sheet[field].put(revealed, sheet[f"private_{field}"])
+    fill_from_single_cells(sheet)
     mark = decimal_mark(sheet["longitude"], sheet["latitude"])
     x, y, longitude, latitude = _read_points(sheet, crs, mark)
 
@@ -90,13 +92,16 @@ def _default_system(sheet: Sheet, crs: str | None, x: Floats, y: Floats) -> str:
 
 
 def _systems(sheet: Sheet, default: str) -> Column:
-    # Beside eastings and northings, "NAD83" is only the datum of the projection in --crs.
-    if is_projected(default):
-        return Column.constant(default, len(sheet))
+    def system(text: str) -> str:
+        code = datum_code(text) or default
+        # Beside eastings and northings, "NAD83" is only the datum of the projection in --crs.
+        return default if is_projected(default) and not is_projected(code) else code
+
+    datums = sheet["datum"].compact()
     if default == WGS84:
-        unknown = sheet["datum"].parse(lambda text: datum_code(text) is None, bool)
+        unknown = datums.parse(lambda text: datum_code(text) is None, bool)
         sheet.skip_value(unknown, "unknown_datum", "datum", "is not a known datum or EPSG code")
-    return sheet["datum"].convert(lambda text: datum_code(text) or default).compact()
+    return datums.convert(system).compact()
 
 
 def _refuse_unexplained_metres(sheet: Sheet, x: Floats, y: Floats) -> None:

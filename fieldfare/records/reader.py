@@ -1,6 +1,7 @@
 """The one reader of species records, for commands, pages and the API alike."""
 
 import csv
+import lzma
 import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -17,14 +18,24 @@ from fieldfare.records.column import Column
 from fieldfare.records.dates import check_date_order, read_days
 from fieldfare.records.files import open_table
 from fieldfare.records.identity import Values, read_identities
-from fieldfare.records.mapping import header_score, map_columns, missing_column
+from fieldfare.records.mapping import header_positions, header_score, map_columns, missing_column
 from fieldfare.records.places import read_places
+from fieldfare.records.plots import load_plots
 from fieldfare.records.sheet import Sheet
 from fieldfare.records.sources import recognise_source
 from fieldfare.records.table import Table
 from fieldfare.records.vocabulary import licence_code, says_something
 
-_DAMAGE = (OSError, EOFError, UnicodeError, BadZipFile, zlib.error, csv.Error, pa.ArrowException)
+_DAMAGE = (
+    OSError,
+    EOFError,
+    UnicodeError,
+    BadZipFile,
+    zlib.error,
+    lzma.LZMAError,
+    csv.Error,
+    pa.ArrowException,
+)
 
 
 @dataclass(frozen=True)
@@ -63,23 +74,30 @@ def read_records(
         with TemporaryDirectory(prefix="fieldfare-") as scratch:
             table = open_table(path, header_score(chosen), Path(scratch))
             sheet = _load_sheet(table, chosen)
-        mapping = dict(sheet.headers)
+        if table.crs:
+            # An attribute's datum describes the point as it was recorded, not the geometry.
+            sheet["datum"] = Column.constant("", len(sheet))
         rows = _usable_rows(sheet, _read_values(sheet, table.crs or crs, order))
     except InputError as error:
         raise InputError(f"{name}: {error}") from error
     except _DAMAGE as error:
         cause = getattr(error, "strerror", None) or error
         raise InputError(f"{name}: it cannot be read ({cause}).") from error
-    return Records(sheet.source.key, mapping, table.headers, rows, sheet.skipped())
+    return Records(sheet.source.key, sheet.headers, table.headers, rows, sheet.skipped())
 
 
 def _load_sheet(table: Table, chosen: Mapping[str, str]) -> Sheet:
-    source = recognise_source(table.headers)
+    keys = header_positions(table)
+    source = recognise_source(keys)
     positions = map_columns(table, source, chosen)
-    headers = {field: table.headers[position] for field, position in positions.items()}
     if not {"taxon", "genus"} & set(positions):
-        raise missing_column("taxon", table.headers)
-    return Sheet(source, table.load(sorted(set(positions.values()))), positions, headers)
+        if plots := load_plots(table, source, positions):
+            return plots
+        # A column called just "name" holds the taxon only when nothing else can.
+        if "name" not in keys:
+            raise missing_column("taxon", table.headers)
+        positions["taxon"] = keys["name"]
+    return Sheet(source, table.load(sorted(set(positions.values()))), positions, table.headers)
 
 
 def _read_values(sheet: Sheet, crs: str | None, date_order: str | None) -> Values:

@@ -1,6 +1,6 @@
 """A file's cells under the names of our fields, with the rows that cannot be used."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 import pandas as pd
@@ -16,10 +16,11 @@ class Sheet:
     """A field that the file lacks reads as an empty column."""
 
     def __init__(
-        self, source: Source, cells: Cells, positions: Mapping[str, int], headers: Mapping[str, str]
+        self, source: Source, cells: Cells, positions: Mapping[str, int], headers: Sequence[str]
     ) -> None:
         self.source = source
-        self.headers = dict(headers)
+        self.headers = {field: headers[position] for field, position in positions.items()}
+        self._stand_ins: dict[str, str] = {}
         self.row_numbers = cells.row_numbers
         self.usable = np.ones(len(self), dtype=bool)
         self._columns = {field: cells.columns[position] for field, position in positions.items()}
@@ -43,7 +44,11 @@ class Sheet:
         self._columns[field] = column
 
     def header(self, field: str) -> str:
-        return self.headers.get(field, field)
+        return (self._stand_ins | self.headers).get(field, field)
+
+    def stand_in(self, field: str, *others: str) -> None:
+        """Let messages name this field's column for the others, where the file lacks those."""
+        self._stand_ins |= dict.fromkeys(others, self.header(field))
 
     def skip(self, rows: Mask, reason: str, detail: str | Column) -> None:
         """Set rows aside. A row keeps the first reason that it is given."""

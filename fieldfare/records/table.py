@@ -42,16 +42,27 @@ class Cells:
 class Table:
     headers: tuple[str, ...]
     load: Callable[[Sequence[int]], Cells]
-    # Only a vector file has one. Its last two columns are then its geometry's x and y.
     crs: str | None = None
+    # If so, the last two columns are the x and y of each feature.
     has_geometry: bool = False
+    # The length at which the format cuts its headers short.
+    cut_at: int | None = None
+
+
+def cell_text(value: object) -> str:
+    """Write a typed cell as a CSV file would hold it."""
+    if isinstance(value, float):
+        if value.is_integer():
+            return str(int(value))
+        # A fourth decimal tells 1.234 from the 1234 that some locales write that way.
+        return f"{value}0" if str(value)[-4:-3] == "." else str(value)
+    return "" if value is None else str(value)
 
 
 def find_header(rows: Sequence[Sequence[str]], score: HeaderScore) -> int:
     """Return the position of the likeliest header: failing all else, the first widest row."""
-    ranks = [
-        (points, 0 if points else sum(map(bool, row))) for row in rows for points in [score(row)]
-    ]
+    scores = [score(row) for row in rows]
+    ranks = scores if any(scores) else [sum(map(bool, row)) for row in rows]
     return ranks.index(max(ranks))
 
 
