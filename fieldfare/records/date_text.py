@@ -48,6 +48,8 @@ def read_span(text: str, order: str) -> Span | None:
     if open_ended := re.fullmatch(r"(before|after) (.+)", text):
         period = _period(open_ended[2], order)
         return period and ((None, period[1]) if open_ended[1] == "before" else (period[0], None))
+    if re.fullmatch(r"\d{4}-\d\d/\d\d", text):
+        return _range(text, order)
     return _period(text, order) or _range(text, order)
 
 

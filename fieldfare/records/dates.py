@@ -18,7 +18,7 @@ Days = NDArray[np.datetime64]
 _ORDERS = {"dmy": "dmy", "mdy": "mdy", "ymd": "ymd", "day-first": "dmy", "month-first": "mdy"}
 # The day counts as the observer wrote it, so the time and its zone are dropped, not applied.
 _TIME = (
-    r"(?i)(T|,?\s+)(\d{1,2}:\d\d(:\d\d([.,]\d+)?)?|\d{6}\b)(\s*[ap]\.?m\b\.?)?"
+    r"(?i)(T|,?\s+)(\d{1,2}:\d\d(:\d\d([.,]\d+)?)?|\d{6}(Z|\b))(\s*[ap]\.?m\b\.?)?"
     r"(\s*(Z|UTC|GMT|[A-Z]{1,3}[SDE]T)\b)?(\s?[+-]\d\d(:?\d\d)?\b)?"
 )
 _OPEN_ORDER = re.compile(r"(?<![\d/.-])\d{1,2}[/. -]+\d{1,2}[/. -]+\d{2}")

@@ -1,6 +1,7 @@
 """Tables in text: CSV, TSV and their kin."""
 
 import csv
+import math
 import re
 from collections import deque
 from collections.abc import Iterator, Sequence
@@ -29,7 +30,7 @@ from fieldfare.records.table import (
 )
 
 _DELIMITERS = ",\t;| "
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1251"]
 _BLOCK_BYTES = 2**22
 _NUMBER = re.compile(r"\d[.,]\d|\d{5}")
 
@@ -89,15 +90,24 @@ class TextFile:
         try:
             cells = self._load_rectangle(positions)
         except pa.ArrowInvalid:
-            # Arrow is several times as fast, but takes only rows that are all of one length.
-            return cells_from_rows(
-                self._checked_rows(), positions, width=self.width, first_row=self.leading_rows + 1
-            )
+            return self._load_row_by_row(positions)
+        if not len(cells.row_numbers):
+            return cells
+        if self.quote and any(
+            column.matches('^".*"$').mean() > 0.5 for column in cells.columns.values()
+        ):
+            return self._load_row_by_row(positions)
         if len(cells.row_numbers) < lines - self.leading_lines:
             deque(self._checked_rows(), maxlen=0)
         if np.logical_or.reduce([column.filled() for column in cells.columns.values()]).all():
             return cells
         return cells.take(self._rows_with_text())
+
+    def _load_row_by_row(self, positions: Sequence[int]) -> Cells:
+        """Slower than Arrow, but takes rows of differing length and spaces before quotes."""
+        return cells_from_rows(
+            self._checked_rows(), positions, width=self.width, first_row=self.leading_rows + 1
+        )
 
     def _checked_rows(self) -> Iterator[list[str]]:
         """Yield the rows below the header, unless a stray quote makes one swallow the next."""
@@ -172,9 +182,14 @@ def open_delimited(path: Path, score: HeaderScore) -> Table:
 
 
 def text_encoding(path: Path) -> str:
-    match = charset_normalizer.from_bytes(
-        _telling_sample(path), cp_isolation=_ENCODINGS, threshold=1.0, preemptive_behaviour=False
-    ).best()
+    matches = charset_normalizer.from_bytes(
+        _telling_sample(path),
+        cp_isolation=_ENCODINGS,
+        threshold=math.inf,
+        preemptive_behaviour=False,
+    )
+    # The library ranks by likeness to prose, which a table lacks. Valid UTF-8 is no accident.
+    match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
     if match is None:
         raise InputError("it is not a table of text, a workbook or a vector file.")
     return "utf-8-sig" if match.encoding == "utf_8" else match.encoding

@@ -30,7 +30,8 @@ def read_taxa(sheet: Sheet) -> Column:
     if "genus" in sheet:
         names = _with_genus(sheet["genus"], names.otherwise(sheet["epithet"]))
     taxa = names.compact().convert(clean_name)
-    sheet.skip_value(~taxa.filled(), "no_taxon", "taxon", "is not a name")
+    nameless = ~taxa.filled() | taxa.matches(r"^((grand|sub) ?)?(totals?|sum|average|mean):?$")
+    sheet.skip_value(nameless, "no_taxon", "taxon", "is not a name")
     return taxa
 
 

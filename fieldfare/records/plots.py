@@ -88,7 +88,7 @@ def _finding(text: str) -> str:
         return "not_found"
     if _AMOUNT.fullmatch(text):
         return "found"
-    return "" if text.startswith("-") else FINDINGS.get(word_key(text), "")
+    return FINDINGS.get(word_key(text), "")
 
 
 def _spaced(header: str) -> str:

@@ -35,7 +35,10 @@ FINDINGS = _meanings(
 
 
 def word_key(text: str) -> str:
-    return header_key(re.sub(r"^([01])[.,]0+$", r"\1", text))
+    if re.match(r"\W*\d", text):
+        # A number keeps its sign and point: -1 and 0.1 are not 1.
+        return re.sub(r"[.,]0+$", "", text)
+    return header_key(text)
 
 
 def translate(column: Column, meanings: dict[str, str]) -> Column:
