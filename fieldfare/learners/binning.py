@@ -1,11 +1,16 @@
 """Layers cut into 64 bins, so that any split of a layer is one 64-bit mask."""
 
+from typing import Any
+
 import numpy as np
 from numba import njit
+from numba.cpython.unsafe import numbers
 from numpy.typing import NDArray
 
 BINS = 64
 OTHER_CLASS = BINS - 1  # the bin of classes that are unseen, or too rare to have their own
+# The lowest set bit of a mask, in one instruction. Only kernels can call it.
+trailing_zeros: Any = numbers.trailing_zeros
 
 
 def find_edges(

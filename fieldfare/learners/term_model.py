@@ -16,11 +16,12 @@ HINGE_UP = 2  # max(0, x - knot)
 HINGE_DOWN = 3  # max(0, knot - x)
 CLASS = 4  # 1 if x == knot, otherwise 0
 
+# Every field has eight bytes: padding would put stray memory into the stored files.
 TERM = np.dtype(
     [
-        ("kind", "<i4"),
-        ("layer", "<i4"),
-        ("other_layer", "<i4"),
+        ("kind", "<i8"),
+        ("layer", "<i8"),
+        ("other_layer", "<i8"),
         ("knot", "<f8"),
         ("other_knot", "<f8"),
         ("low", "<f8"),  # the term is clipped to low..high

@@ -4,11 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 from numba import njit
-from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy.typing import NDArray
 
 from fieldfare.learners.base import Sample
-from fieldfare.learners.binning import BINS, find_edges, to_bins
+from fieldfare.learners.binning import BINS, find_edges, to_bins, trailing_zeros
 from fieldfare.learners.tree_model import LEAF, LEAF_UNIT, MAX_DEPTH, NODE, TreeModel
 
 _ONE = np.uint64(1)
@@ -212,7 +211,7 @@ def _partition(bins: NDArray, rows: NDArray, left_bins: np.uint64) -> int:
     for place in range(rows.size):
         row = rows[place]
         rows[place], rows[left] = rows[left], row
-        left += np.int64((left_bins >> np.uint64(bins[row])) & _ONE)
+        left += (left_bins >> np.uint64(bins[row])) & _ONE != 0
     return left
 
 

@@ -5,10 +5,9 @@ from typing import ClassVar
 
 import numpy as np
 from numba import njit
-from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy.typing import NDArray
 
-from fieldfare.learners.binning import BINS, to_bins
+from fieldfare.learners.binning import BINS, to_bins, trailing_zeros
 from fieldfare.learners.links import inverse_link
 
 LEAF = -1
@@ -45,7 +44,7 @@ class TreeModel:
         bins = to_bins(layers, self.edges, self.categorical)
         sums = np.zeros(layers.shape[1], dtype=np.int64)
         _add_trees(self.nodes, self.roots, self.categorical, bins, sums)
-        return inverse_link(self.link, sums * LEAF_UNIT)
+        return inverse_link(self.link, sums.astype(np.float64) * LEAF_UNIT)
 
 
 @njit(cache=True, nogil=True)
@@ -75,7 +74,7 @@ def _add_trees(
                             left |= cells_below[layer, code + 1] ^ cells_below[layer, code]
                             classes &= classes - _ONE
                     else:
-                        left = cells_below[layer, trailing_zeros(~node["left_bins"])]
+                        left = cells_below[layer, int(trailing_zeros(~node["left_bins"]))]
                     left, right = cells & left, cells & ~left
                     # Without branches: the right side waits only if both sides have cells.
                     waiting_nodes[waiting], waiting_cells[waiting] = payload + 1, right

@@ -75,7 +75,7 @@ class _Correlations:
     def between(self, first: int, second: int) -> float:
         """Return the largest of |Pearson|, |Spearman| and |Kendall|."""
         pair = [first, second]
-        found = [np.corrcoef(self._layers[pair])[0, 1], np.corrcoef(self._ranks[pair])[0, 1]]
+        found = [np.corrcoef(rows[pair]).flat[1] for rows in (self._layers, self._ranks)]
         if np.ptp(self._thinned[pair], axis=1).all():
             found.append(kendalltau(*self._thinned[pair]).statistic)
         return float(np.abs(found).max())

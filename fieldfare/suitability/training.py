@@ -114,6 +114,7 @@ def _member_summary(decision: Decision, by_block: HeldOut | None) -> dict[str, A
         "note": decision.note,
         "parameters": trial.fit.parameters if trial else None,
         "threshold": trial.held_out.cut.threshold if trial else None,
+        "cv_sensitivity": trial.held_out.cut.sensitivity if trial else None,
         "train_auc": trial.train_auc if trial else None,
         **_scores("cv", trial.held_out if trial else None),
         **_scores("spatial", by_block),

@@ -1,0 +1,45 @@
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from fieldfare.errors import InputError
+from fieldfare.metrics import auc, max_tss_cut, threshold_for_sensitivity
+
+REFERENCE = Path(__file__).parents[1] / "reference"
+
+
+def test_auc_and_tss_match_r():
+    presence = pd.read_csv(REFERENCE / "training.csv").presence
+    scores = pd.read_csv(REFERENCE / "predictions.csv").maxnet_cloglog
+    expected = pd.read_csv(REFERENCE / "scores.csv", index_col="name").value
+    cut = max_tss_cut(presence, scores)
+    found = [auc(presence, scores), cut.tss, cut.threshold, cut.sensitivity, cut.specificity]
+    names = ["auc", "max_tss", "threshold", "sensitivity", "specificity"]
+    assert found == pytest.approx(expected[names].tolist(), abs=1e-7)
+
+
+def test_a_tie_counts_half():
+    assert auc([1, 1, 0, 0], [0.9, 0.5, 0.5, 0.1]) == 0.875
+
+
+def test_background_at_the_threshold_is_suitable():
+    cut = max_tss_cut([1, 1, 0, 0, 0], [0.5, 0.5, 0.5, 0.1, 0.1])
+    assert (cut.threshold, cut.sensitivity, cut.specificity) == (0.5, 1, 2 / 3)
+
+
+def test_of_equally_good_thresholds_the_more_sensitive_wins():
+    assert max_tss_cut([0, 1, 0, 1], [1, 2, 3, 4]).threshold == 2
+
+
+@pytest.mark.parametrize(("share", "kept"), [(0.55, 55), (0.901, 91), (1, 100), (1e-12, 1)])
+def test_a_sensitivity_threshold_keeps_just_enough(share, kept):
+    scores = np.random.default_rng(0).random(100)
+    assert (scores >= threshold_for_sensitivity(scores, share)).sum() == kept
+
+
+@pytest.mark.parametrize(("presence", "scores"), [([1, 1], [0, 1]), ([1, 0], [np.nan, 1])])
+def test_one_class_or_a_missing_score_is_refused(presence, scores):
+    with pytest.raises(InputError):
+        auc(presence, scores)
