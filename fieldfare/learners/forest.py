@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from fieldfare.learners.base import Learner, Sample
 from fieldfare.learners.tree_growth import TreeGrower, TreeShape
-from fieldfare.learners.tree_model import MAX_DEPTH, TreeModel
+from fieldfare.learners.tree_model import TreeModel
 
 
 class BalancedForest(Learner):
@@ -24,7 +24,7 @@ class BalancedForest(Learner):
         categorical: Sequence[int] = (),
         trees: int = 300,
         min_leaf_rows: int = 3,
-        max_depth: int = MAX_DEPTH,
+        max_depth: int = 60,
         layers_per_split: int | None = None,
         out_of_bag: bool = True,
         random_state: int = 0,

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from fieldfare.learners.base import Sample
 from fieldfare.learners.binning import BINS, find_edges, to_bins, trailing_zeros
-from fieldfare.learners.tree_model import LEAF, LEAF_UNIT, MAX_DEPTH, NODE, TreeModel
+from fieldfare.learners.tree_model import LEAF, LEAF_UNIT, NODE, TreeModel
 
 _ONE = np.uint64(1)
 _SMALLEST_GAIN = 1e-9
@@ -29,8 +29,9 @@ class TreeGrower:
         self._categorical = sample.categorical
         self._edges = find_edges(sample.layers, sample.categorical, sample.presence)
         self._bins = to_bins(sample.layers, self._edges, sample.categorical)
+        # Fixed types, so that the kernel compiles once whatever numbers the caller gave.
         self._shape = TreeShape(
-            min(int(shape.max_depth), MAX_DEPTH),
+            int(shape.max_depth),
             max(float(shape.min_leaf_weight), 1e-6),
             max(int(shape.layers_per_split), 1),
             float(shape.ridge),
