@@ -1,0 +1,1 @@
+"""Testing a map against reports that it was not trained on."""
