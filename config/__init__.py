@@ -1,0 +1,1 @@
+"""Settings, URLs, commands and the embedded database."""

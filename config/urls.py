@@ -1,0 +1,10 @@
+from django.urls import include, path
+from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
+
+APPS = ("accounts", "jobs", "occurrences", "models_app", "validation", "portal")
+
+urlpatterns = [
+    *(path("", include(f"{app}.urls")) for app in APPS),
+    path("api/", SpectacularSwaggerSplitView.as_view(url_name="api-schema"), name="api-docs"),
+    path("api/schema/", SpectacularAPIView.as_view(), name="api-schema"),
+]

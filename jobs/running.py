@@ -1,0 +1,77 @@
+"""One job, from its start in a worker to its recorded end."""
+
+import logging
+import threading
+from datetime import timedelta
+
+from django.db import DatabaseError, connection
+from django.db.models.functions import Now
+from django.utils.module_loading import import_string
+from django.utils.translation import gettext as _
+
+from fieldfare.errors import CancelledError, FieldfareError
+from jobs.files import discard
+from jobs.models import Job, JobState
+
+logger = logging.getLogger(__name__)
+SECONDS_BETWEEN_BEATS = 0.5
+SILENCE_MEANS_DEAD = timedelta(minutes=2)
+
+
+class Heartbeat(threading.Thread):
+    """Saves progress on its own connection, because the work's transaction would hide it."""
+
+    def __init__(self, job: Job) -> None:
+        super().__init__(daemon=True)
+        self.jobs = Job.objects.filter(pk=job.pk)
+        self.share, self.step = 0.0, ""
+        self.cancelled = False
+        self.finished = threading.Event()
+
+    def progress(self, share: float, step: str) -> None:
+        if self.cancelled:
+            raise CancelledError
+        self.share, self.step = float(share), step
+
+    def run(self) -> None:
+        while not self.finished.wait(SECONDS_BETWEEN_BEATS):
+            try:
+                self.jobs.update(progress=self.share, step=self.step, alive_at=Now())
+                self.cancelled = self.jobs.filter(cancel_requested=True).exists()
+            except DatabaseError:
+                connection.close()
+        connection.close()
+
+
+def job_run(job_id: int) -> None:
+    waiting = Job.objects.filter(pk=job_id, state=JobState.WAITING)
+    if not waiting.update(state=JobState.RUNNING, alive_at=Now()):
+        return
+    job = Job.objects.get(pk=job_id)
+    heartbeat = Heartbeat(job)
+    heartbeat.start()
+    try:
+        function = import_string(job.function)
+        result = function(job=job, progress=heartbeat.progress, **job.arguments)
+        job.state, job.lines, job.next_url = JobState.DONE, result.lines, result.next_url
+    except CancelledError:
+        job.state = JobState.CANCELLED
+    except FieldfareError as error:
+        job.state, job.lines = JobState.FAILED, [str(error)]
+    except Exception:
+        logger.exception("Job %s failed", job_id)
+        job.state, job.lines = JobState.FAILED, [_("An error stopped it. The site's log has more.")]
+    finally:
+        heartbeat.finished.set()
+        heartbeat.join()
+    job.save(update_fields=["state", "lines", "next_url"])
+    discard(job.uploads)
+
+
+def jobs_fail_abandoned() -> None:
+    """End the jobs whose worker was killed, which would otherwise look busy for ever."""
+    for job in Job.objects.filter(state=JobState.RUNNING, alive_at__lt=Now() - SILENCE_MEANS_DEAD):
+        job.state = JobState.FAILED
+        job.lines = [_("The worker stopped before this finished. Start it again.")]
+        job.save(update_fields=["state", "lines"])
+        discard(job.uploads)

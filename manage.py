@@ -1,0 +1,54 @@
+#!/usr/bin/env python3
+"""Run a Fieldfare command from a checkout, installing the pinned dependencies first if needed."""
+
+import fcntl
+import hashlib
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+CHECKOUT = Path(__file__).resolve().parent
+REQUIREMENTS = CHECKOUT / "requirements.txt"
+VENV = CHECKOUT / ".venv"
+PYTHON = VENV / "bin" / "python"
+STAMP = VENV / "requirements.sha256"
+
+
+def is_installed(digest: str) -> bool:
+    return PYTHON.exists() and STAMP.exists() and STAMP.read_text() == digest
+
+
+def install(digest: str) -> None:
+    print(f"Installing the Python packages into {VENV}", file=sys.stderr)
+    steps: list[list[str | Path]] = [
+        [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "uv"],
+        # Agencies' proxies sign with a certificate that only the system's store holds.
+        [PYTHON, "-m", "uv", "pip", "install", "--quiet", "--system-certs", "-r", REQUIREMENTS],
+    ]
+    if not (PYTHON.exists() and (VENV / "bin" / "pip").exists()):
+        steps.insert(0, [sys.executable, "-m", "venv", "--clear", VENV])
+    for step in steps:
+        if subprocess.run(step, stdout=sys.stderr).returncode:
+            sys.exit("The Python packages could not be installed; the cause is printed above.")
+    STAMP.write_text(digest)
+
+
+def main() -> None:
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit("Fieldfare needs Python 3.11 or later.")
+    with REQUIREMENTS.open("rb") as requirements:
+        fcntl.flock(requirements, fcntl.LOCK_EX)  # two first runs must not install at once
+        digest = hashlib.sha256(requirements.read()).hexdigest()
+        if not is_installed(digest):
+            install(digest)
+    if Path(sys.prefix).resolve() != VENV.resolve():
+        os.execv(PYTHON, [str(PYTHON), str(CHECKOUT / "manage.py"), *sys.argv[1:]])
+
+    from config.cli import main as run
+
+    run()
+
+
+if __name__ == "__main__":
+    main()

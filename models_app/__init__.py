@@ -1,0 +1,1 @@
+"""Layers, and the model versions trained on them."""

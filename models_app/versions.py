@@ -1,0 +1,107 @@
+"""Finding, storing, promoting and exporting model versions."""
+
+import shutil
+from collections.abc import Collection
+from pathlib import Path
+
+from django.db import transaction
+from django.db.models import Exists, Max, OuterRef, QuerySet
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from fieldfare.errors import InputError
+from models_app.locks import lock_taxa
+from models_app.models import RASTERS, Kind, Layer, ModelVersion, Promotion, State, TrainingReport
+from models_app.signals import version_went_live
+from occurrences.areas import area_named
+from occurrences.models import Observation, Status, StudyArea
+from occurrences.taxa import taxon_named
+
+
+def live_versions() -> QuerySet[ModelVersion]:
+    return ModelVersion.objects.exclude(state=State.RETIRED)
+
+
+def current_versions(area: StudyArea) -> QuerySet[ModelVersion]:
+    versions = ModelVersion.objects.filter(area=area, state=State.CURRENT)
+    return versions.select_related("taxon").order_by("taxon__name")
+
+
+def version_named(area_name: str, taxon_name: str, number: int | None = None) -> ModelVersion:
+    """Return the numbered version, or the current one."""
+    area, taxon = area_named(area_name), taxon_named(taxon_name)
+    versions = ModelVersion.objects.filter(area=area, taxon=taxon, kind=Kind.SUITABILITY)
+    wanted = (
+        versions.filter(state=State.CURRENT) if number is None else versions.filter(number=number)
+    )
+    if version := wanted.first():
+        return version
+    if numbers := ", ".join(str(version.number) for version in versions.order_by("number")):
+        raise InputError(f"{taxon} has no version {number} in {area}. It has: {numbers}.")
+    raise InputError(f"{taxon} has no map in {area} yet. Train one first.")
+
+
+def withdrawn_training_reports(version: ModelVersion) -> int:
+    """Count the reports that trained a version and are no longer verified as its taxon."""
+    standing = Observation.objects.filter(
+        pk=OuterRef("observation"), status=Status.VERIFIED, taxon=version.taxon
+    )
+    return TrainingReport.objects.filter(~Exists(standing), version=version).count()
+
+
+@transaction.atomic
+def version_publish(
+    *, version: ModelVersion, layers: Collection[Layer], report_ids: Collection[int]
+) -> ModelVersion:
+    """Number and store a new version. A map's first becomes current, and later ones candidates."""
+    import pandas as pd
+
+    from occurrences.bulk import copy_in
+
+    lock_taxa([version.taxon.pk])
+    latest = version.lineage().aggregate(number=Max("number"))["number"] or 0
+    version.number = latest + 1
+    version.state = State.CANDIDATE if latest else State.CURRENT
+    version.save()
+    version.layers.set(layers)
+    trained_on = pd.DataFrame({"observation_id": report_ids}).assign(version_id=version.pk)
+    copy_in(TrainingReport._meta.db_table, trained_on)
+    version_went_live.send(ModelVersion, version=version)
+    return version
+
+
+@transaction.atomic
+def version_promote(*, version: ModelVersion, user: User | None = None) -> ModelVersion:
+    """Make a version current, and retire the one that was. An older one rolls the map back."""
+    lock_taxa([version.taxon.pk])
+    version.refresh_from_db(fields=["state"])
+    if version.state == State.CURRENT:
+        return version
+    was_retired = version.state == State.RETIRED
+    replaced = version.lineage().get(state=State.CURRENT)
+    _set_state(replaced, State.RETIRED)
+    _set_state(version, State.CURRENT)
+    Promotion.objects.create(version=version, replaced=replaced, promoted_by=user)
+    if was_retired:
+        version_went_live.send(ModelVersion, version=version)
+    return version
+
+
+@transaction.atomic
+def version_retire(*, version: ModelVersion) -> None:
+    """Stop scoring a candidate. It stays stored, and can still be promoted."""
+    lock_taxa([version.taxon.pk])
+    version.refresh_from_db(fields=["state"])
+    if version.state == State.CURRENT:
+        raise InputError(_("The current version retires when another is promoted."))
+    _set_state(version, State.RETIRED)
+
+
+def version_export(*, version: ModelVersion, folder: Path) -> list[Path]:
+    folder.mkdir(parents=True, exist_ok=True)
+    return [shutil.copyfile(version.raster(name), folder / f"{name}.tif") for name in RASTERS]
+
+
+def _set_state(version: ModelVersion, state: State) -> None:
+    version.state = state
+    version.save(update_fields=["state"])

@@ -1,0 +1,1 @@
+"""Taxa, study areas, reports and their reviews."""

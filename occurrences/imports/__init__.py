@@ -1,0 +1,1 @@
+"""Files of records, brought into the site."""

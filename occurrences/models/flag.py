@@ -1,0 +1,1 @@
+"""Automatic doubts about a report, which order the review queue."""

@@ -1,0 +1,1 @@
+"""Counts of public reports, kept so that maps need not add them up."""

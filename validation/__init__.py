@@ -1,0 +1,1 @@
+"""Scores, accuracy reports and retraining."""

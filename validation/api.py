@@ -1,0 +1,76 @@
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import serializers, status
+from rest_framework.generics import get_object_or_404
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from fieldfare.field_test.criteria import Verdict
+from jobs.api import JobSerializer
+from models_app.models import ModelVersion
+from models_app.versions import current_versions
+from occurrences.models import StudyArea, Taxon
+from validation.accuracy import accuracy_reports
+from validation.jobs import retraining_start
+
+BY_ID = [OpenApiParameter("id", int, "path")]
+
+
+class AccuracySerializer(serializers.Serializer):
+    """Describes the reply, which is the same object that `validate --json` prints."""
+
+    taxon = serializers.CharField()
+    kind = serializers.CharField()
+    version = serializers.IntegerField()
+    reports = serializers.IntegerField()
+    hits = serializers.IntegerField()
+    rate = serializers.FloatField(allow_null=True)
+    target = serializers.FloatField()
+    chi_square = serializers.FloatField(allow_null=True)
+    p_value = serializers.FloatField(allow_null=True)
+    above_target = serializers.BooleanField(allow_null=True)
+    suitable_share = serializers.FloatField()
+    sites = serializers.IntegerField()
+    site_rate = serializers.FloatField(allow_null=True)
+    interval = serializers.ListField(child=serializers.FloatField(), allow_null=True)
+    verdict = serializers.ChoiceField([verdict.value for verdict in Verdict])
+    excluded = serializers.DictField(child=serializers.IntegerField())
+    unknown_error = serializers.IntegerField()
+
+
+class AreaAccuracySerializer(serializers.Serializer):
+    taxa = AccuracySerializer(many=True)
+
+
+class RetrainingSerializer(serializers.Serializer):
+    taxon = serializers.PrimaryKeyRelatedField(
+        queryset=Taxon.objects.all(), default=None, help_text="Default: the maps that fall short."
+    )
+    until = serializers.DateField(default=None)
+
+
+class AreaAccuracy(APIView):
+    @extend_schema(responses=AreaAccuracySerializer, parameters=BY_ID)
+    def get(self, request: Request, pk: int) -> Response:
+        """The accuracy report of each current version in an area."""
+        reports = accuracy_reports(current_versions(get_object_or_404(StudyArea, pk=pk)))
+        return Response({"taxa": [report.as_json() for report in reports]})
+
+
+class VersionAccuracy(APIView):
+    @extend_schema(responses=AccuracySerializer, parameters=BY_ID)
+    def get(self, request: Request, pk: int) -> Response:
+        """The accuracy report of one version."""
+        (report,) = accuracy_reports([get_object_or_404(ModelVersion, pk=pk)])
+        return Response(report.as_json())
+
+
+class Retraining(APIView):
+    @extend_schema(request=RetrainingSerializer, responses={202: JobSerializer}, parameters=BY_ID)
+    def post(self, request: Request, pk: int) -> Response:
+        """Start a job that trains candidates from the newer reports."""
+        area = get_object_or_404(StudyArea, pk=pk)
+        given = RetrainingSerializer(data=request.data)
+        given.is_valid(raise_exception=True)
+        job = retraining_start(area=area, user=request.user, **given.validated_data)
+        return Response(JobSerializer(job).data, status.HTTP_202_ACCEPTED)

@@ -1,0 +1,95 @@
+"""Keeping each live version's scores and accuracy report true to the reports."""
+
+import pandas as pd
+import rasterio
+from django.db import transaction
+from django.db.models import Count, Exists, OuterRef, QuerySet
+
+from fieldfare.field_test.accuracy import accuracy
+from fieldfare.field_test.scoring import MapOnTrial, score_reports
+from models_app.locks import lock_taxa
+from models_app.models import ModelVersion, State, TrainingReport
+from occurrences.bulk import copy_in, copy_out
+from occurrences.frames import observations_in, report_frame
+from occurrences.models import Observation
+from validation.models import AccuracyReport, Score
+
+# With more changes than this, scoring the whole version afresh is quicker than picking them out.
+FEW_CHANGES = 2000
+
+
+@transaction.atomic
+def version_score(version: ModelVersion) -> AccuracyReport:
+    """Score every report of the version's taxon in its area."""
+    lock_taxa([version.taxon.pk])
+    Score.objects.filter(version=version).delete()
+    _store(version, _reports(version, Observation.objects.all()))
+    return _summarise(version)
+
+
+@transaction.atomic
+def observations_score(changed: QuerySet[Observation]) -> None:
+    """Bring up to date each version that the reports count for, or counted for until now."""
+    scored = Score.objects.filter(observation__in=changed)
+    taxon_ids = {
+        *changed.filter(taxon__isnull=False).values_list("taxon", flat=True).distinct(),
+        *scored.values_list("version__taxon", flat=True).distinct(),
+    }
+    lock_taxa(taxon_ids)
+    versions = ModelVersion.objects.filter(taxon__in=taxon_ids)
+    # A retired version is scored again when somebody asks for it.
+    AccuracyReport.objects.filter(version__in=versions.filter(state=State.RETIRED)).delete()
+    ids = list(changed.values_list("pk", flat=True)[: FEW_CHANGES + 1])
+    for version in versions.exclude(state=State.RETIRED).select_related("area", "taxon"):
+        if len(ids) > FEW_CHANGES:
+            version_score(version)
+        else:
+            _rescore(version, ids)
+
+
+def _rescore(version: ModelVersion, changed_ids: list[int]) -> None:
+    """Rescore a few reports, and all that share a cell with one, since those may repeat it."""
+    scores = Score.objects.filter(version=version)
+    changed = _reports(version, Observation.objects.filter(pk__in=changed_ids))
+    cells = {
+        *scores.filter(observation__in=changed_ids).values_list("cell", flat=True),
+        *version.area.grid.cells_at(changed["longitude"], changed["latitude"]).tolist(),
+    }
+    if not cells:
+        return
+    outdated = scores.filter(cell__in=cells)
+    ids = {*changed_ids, *outdated.values_list("observation", flat=True)}
+    outdated.delete()
+    _store(version, _reports(version, Observation.objects.filter(pk__in=ids)))
+    _summarise(version)
+
+
+def _reports(version: ModelVersion, among: QuerySet[Observation]) -> pd.DataFrame:
+    reports = (observations_in(version.area) & among).filter(taxon=version.taxon)
+    trained = TrainingReport.objects.filter(version=version, observation=OuterRef("pk"))
+    return report_frame(reports.annotate(trained=Exists(trained)), trained=bool)
+
+
+def _store(version: ModelVersion, reports: pd.DataFrame) -> None:
+    with rasterio.open(version.raster("suitable")) as dataset:
+        trial = MapOnTrial(dataset, 1, version.cutoff, version.max_error_m, version.site_side_m)
+        scores = score_reports(reports, trial)
+    scores = scores.assign(
+        version_id=version.pk,
+        observation_id=reports["id"],
+        unknown_error=reports["accuracy_m"].isna(),
+    )
+    copy_in(Score._meta.db_table, scores)
+
+
+def _summarise(version: ModelVersion) -> AccuracyReport:
+    columns = {"outcome": str, "site": int, "unknown_error": bool}
+    groups = Score.objects.filter(version=version).values(*columns).annotate(n=Count("*"))
+    figures = accuracy(
+        copy_out(groups, {**columns, "n": int}),
+        suitable_share=version.suitable_share,
+        criteria=version.criteria,
+    )
+    report = AccuracyReport(version=version, figures=figures)
+    report.save()
+    return report

@@ -1,0 +1,18 @@
+from django.urls import path
+
+from validation import api, views
+
+urlpatterns = [
+    path("manage/", views.dashboard, name="dashboard"),
+    path("manage/areas/<int:pk>/", views.area_accuracy, name="accuracy"),
+    path("manage/areas/<int:pk>/retrain/", views.retrain, name="retrain"),
+    path("manage/versions/<int:pk>/", views.version_detail, name="version"),
+    path("manage/versions/<int:pk>/points.json", views.version_points, name="version_points"),
+    path("api/areas/<int:pk>/accuracy/", api.AreaAccuracy.as_view(), name="api-area-accuracy"),
+    path("api/areas/<int:pk>/retrain/", api.Retraining.as_view(), name="api-area-retrain"),
+    path(
+        "api/versions/<int:pk>/accuracy/",
+        api.VersionAccuracy.as_view(),
+        name="api-version-accuracy",
+    ),
+]
