@@ -3,6 +3,8 @@ from pathlib import Path
 
 import pytest
 
+pytest_plugins = [f"tests.support.{name}" for name in ("database", "site", "browser", "routes")]
+
 
 @pytest.fixture(scope="session")
 def real_data():

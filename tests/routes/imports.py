@@ -1,0 +1,8 @@
+from tests.support.routes import rules
+
+
+def routes(world):
+
+    return [
+        *rules("manager", "imports"),
+    ]

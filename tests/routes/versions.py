@@ -1,0 +1,13 @@
+from tests.support.routes import rules
+
+
+def routes(world):
+    area, version = world.island.area.pk, world.island.good.pk
+    return [
+        *rules("manager", "api-version-list"),
+        *rules("manager", "train", pk=area),
+        *rules("manager", "version_promote version_retire", pk=version),
+        *rules("manager", "api-version-detail api-version-promote", pk=version),
+        *rules("manager", "version_raster", pk=version, raster="suitable"),
+        *rules("manager", "version_tile", pk=version, raster="votes", z=0, x=0, y=0),
+    ]

@@ -1,0 +1,51 @@
+import pytest
+
+from fieldfare.errors import InputError
+from models_app.models import Promotion
+from tests.support.site import command, decide, places, run_jobs, submit
+
+
+def test_retraining_mends_the_failing_map_and_can_be_rolled_back(island, volunteer, expert):
+    area, failing, until = island.area, island.failing.taxon.name, island.scenario.retrain_cutoff
+
+    def validate(*options):
+        return command("validate", area, "--taxon", failing, *options)["taxa"][0]
+
+    first = validate()
+    assert (first["verdict"], first["above_target"]) == ("below_target", False)
+
+    outcome = command("retrain", area, "--until", until)
+    assert outcome["versions"] == [{"taxon": failing, "version": 2, "state": "candidate"}]
+    assert outcome["skipped"] == [
+        {"taxon": island.good.taxon.name, "reason": "Version 1 does not fall short."}
+    ]
+    assert validate() == first
+    assert validate("--version", 2)["rate"] > 0.8
+    again = command("retrain", area, "--taxon", failing, "--until", until)
+    assert "no new reports" in again["skipped"][0]["reason"]
+
+    command("promote", area, "--taxon", failing, "--version", 2)
+    assert validate()["version"] == 2
+    for number, place in enumerate(places(island.failing, suitable=True)[:2], start=1):
+        decide(expert, submit(volunteer, island.failing.taxon, place))
+        if number == 1:
+            assert validate("--version", 1)["hits"] == first["hits"] + 1
+
+    command("promote", area, "--taxon", failing, "--version", 1)
+    assert (validate()["version"], validate()["hits"]) == (1, first["hits"] + 2)
+    assert Promotion.objects.count() == 2
+
+
+def test_retraining_and_promotion_through_the_api(island, client, manager):
+    client.force_login(manager)
+    job = client.post(f"/api/areas/{island.area.pk}/retrain/").json()
+    run_jobs()
+    assert client.get(f"/api/jobs/{job['id']}/").json()["state"] == "done"
+    (candidate,) = client.get("/api/versions/?state=candidate").json()["results"]
+    assert client.post(f"/api/versions/{candidate['id']}/promote/").json()["state"] == "current"
+    assert client.get(f"/api/versions/{island.failing.pk}/").json()["state"] == "retired"
+
+
+def test_an_unknown_version_lists_the_known_ones(island):
+    with pytest.raises(InputError, match=r"no version 7.*It has: 1"):
+        command("promote", island.area, "--taxon", island.good.taxon, "--version", 7)
