@@ -1,7 +1,8 @@
-from occurrences.models import flag, photo, rollup, scope  # noqa: F401
+from occurrences.models import flag, rollup, scope  # noqa: F401
 from occurrences.models.area import Region, StudyArea
 from occurrences.models.import_run import ImportRun
 from occurrences.models.observation import SITE_SOURCE, Finding, Observation, Prompt, Status
+from occurrences.models.photo import Photo
 from occurrences.models.review import Decision, Review
 from occurrences.models.taxon import Taxon
 
@@ -11,6 +12,7 @@ __all__ = [
     "Finding",
     "ImportRun",
     "Observation",
+    "Photo",
     "Prompt",
     "Region",
     "Review",
