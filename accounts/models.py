@@ -19,6 +19,9 @@ class User(AbstractBaseUser):
     role = models.CharField(_("role"), max_length=10, choices=Role, default=Role.VOLUNTEER)
     is_active = models.BooleanField(default=True)
     joined_at = models.DateTimeField(auto_now_add=True)
+    agreed_at = models.DateTimeField(null=True, blank=True, help_text="To the site's terms.")
+    deleted_at = models.DateTimeField(null=True, blank=True)
+    mail_notices = models.BooleanField(_("Send me notices by e-mail"), default=True)
 
     objects = BaseUserManager["User"]()
 
@@ -34,6 +37,8 @@ class User(AbstractBaseUser):
 
     def __str__(self) -> str:
         """Return what others see, which is never the e-mail address."""
+        if self.deleted_at:
+            return gettext("A former member")
         return self.name or gettext("Member %(number)s") % {"number": self.pk}
 
     def has_role(self, role: Role) -> bool:
@@ -46,3 +51,45 @@ class User(AbstractBaseUser):
     @property
     def is_manager(self) -> bool:
         return self.has_role(Role.MANAGER)
+
+
+class Notice(models.Model):
+    """Something that a person is told in the site, and by e-mail if they wish."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="notices")
+    text = models.TextField()
+    url = models.TextField(help_text="A path on this site.")
+    read = models.BooleanField(default=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class Token(models.Model):
+    """Lets a program use the API as its owner. Only a digest of the secret is kept."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
+    name = models.CharField(_("name"), max_length=80)
+    digest = models.CharField(max_length=64, unique=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+    last_used_on = models.DateField(null=True, blank=True)
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Terms(models.Model):
+    """One wording of the site's terms. Old ones stay, to show what each person agreed to."""
+
+    text = models.TextField()
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"terms {self.pk}"

@@ -24,6 +24,11 @@ BASEMAP_CREDIT = env.str(
     "FIELDFARE_BASEMAP_CREDIT",
     '© <a href="https://www.openstreetmap.org/copyright">OpenStreetMap</a> contributors',
 )
+INATURALIST_API = env.str("FIELDFARE_INATURALIST_API", "https://api.inaturalist.org/v1").rstrip("/")
+GBIF_API = env.str("FIELDFARE_GBIF_API", "https://api.gbif.org/v1").rstrip("/")
+LAYER_CATALOGUE_URL = env.str(
+    "FIELDFARE_LAYER_CATALOGUE_URL", "https://geodata.ucdavis.edu/climate/worldclim/2_1/base"
+).rstrip("/")
 
 DEBUG = False
 SECRET_KEY = env.str("FIELDFARE_SECRET_KEY", "") or secret_key(HOME)
@@ -147,7 +152,13 @@ ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
 ACCOUNT_SIGNUP_FORM_CLASS = "accounts.forms.SignupForm"
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_SESSION_REMEMBER = True
-EMAIL_BACKEND = "django.core.mail.backends.dummy.EmailBackend"
+
+# The demo's people are made up, so it never writes to them.
+MAIL_SERVER = "" if SIMULATED else env.str("FIELDFARE_MAIL_SERVER", "")
+SENDS_MAIL = bool(MAIL_SERVER)
+globals().update(env.email_url_config(MAIL_SERVER or "dummymail://"))
+EMAIL_TIMEOUT = 15
+DEFAULT_FROM_EMAIL = env.str("FIELDFARE_MAIL_FROM", f"fieldfare@{urlsplit(SITE_URL).hostname}")
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["rest_framework.authentication.SessionAuthentication"],
