@@ -9,6 +9,7 @@ from accounts.access import require_role
 from accounts.models import Role, User
 from fieldfare.errors import FieldfareError
 from occurrences.models import Decision, Observation, Review, Status
+from occurrences.scopes import covered_by
 from occurrences.signals import observations_changed
 from occurrences.visibility import observations_for
 
@@ -20,7 +21,7 @@ class ReviewConflictError(FieldfareError):
 
 
 def review_queue(expert: User) -> QuerySet[Observation]:
-    waiting = observations_for(expert).filter(status=Status.UNVERIFIED)
+    waiting = observations_for(expert).filter(covered_by(expert), status=Status.UNVERIFIED)
     return waiting.exclude(observer=expert).order_by("pk")
 
 
@@ -43,6 +44,8 @@ def observation_review(
     observation = Observation.objects.select_for_update(no_key=True).get(pk=observation_id)
     if observation.observer == reviewer:
         raise PermissionDenied(_("You cannot review your own report."))
+    if not Observation.objects.filter(covered_by(reviewer), pk=observation_id).exists():
+        raise PermissionDenied(_("This report is outside your scope."))
     if observation.withdrawn:
         raise ReviewConflictError(_("The observer has withdrawn this report."))
     if revision not in (None, observation.revision):

@@ -3,21 +3,28 @@
 from django.contrib.gis.db.models import PointField
 from django.db.models import BooleanField, Case, ExpressionWrapper, F, Q, QuerySet, Value, When
 
-from accounts.access import Viewer, has_role
-from accounts.models import Role
+from accounts.access import Viewer
 from occurrences.models import Observation, Status
+from occurrences.scopes import EVERYTHING, covered_by
 
 PUBLIC = Q(status__in=[Status.UNVERIFIED, Status.VERIFIED])
 
 
 def observations_for(viewer: Viewer) -> QuerySet[Observation]:
-    """Annotate `exact` and `shown_point`. Show and filter by these, never by `point`."""
+    """Annotate `exact` and `shown_point`. Show and filter by these, never by `point`.
+
+    The observer, experts in scope and managers get a report in full. Others get what is public.
+    """
     reports = Observation.objects.all()
-    if has_role(viewer, Role.EXPERT):
+    if not viewer.is_authenticated:
+        is_open = ExpressionWrapper(Q(hidden=False), BooleanField())
+        return reports.filter(PUBLIC).annotate(exact=is_open, shown_point=F("public_point"))
+    covered = covered_by(viewer)
+    if covered == EVERYTHING:
         return reports.annotate(exact=Value(True), shown_point=F("point"))
-    own = Q(observer=viewer.pk, observer__isnull=False) if viewer.is_authenticated else Q()
-    exact = Q(hidden=False) | own
-    return reports.filter(PUBLIC | own).annotate(
+    in_full = Q(observer=viewer.pk, observer__isnull=False) | covered
+    exact = Q(hidden=False) | in_full
+    return reports.filter(PUBLIC | in_full).annotate(
         exact=ExpressionWrapper(exact, BooleanField()),
         shown_point=Case(
             When(exact, then=F("point")), default=F("public_point"), output_field=PointField()

@@ -1,0 +1,59 @@
+"""Which reports each expert covers."""
+
+from collections.abc import Iterable
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef, Q, Value
+from django.utils.translation import gettext as _
+
+from accounts.access import Viewer, has_role
+from accounts.models import Role, User
+from fieldfare.errors import InputError
+from occurrences.models import Region, Taxon
+from occurrences.models.scope import Scope
+
+# Conditions, unlike an empty Q, keep their meaning when joined with another by "or".
+EVERYTHING = Q(Value(True))
+NOTHING = Q(pk__in=[])
+
+
+def covered_by(viewer: Viewer) -> Q:
+    """Return the condition on reports that the viewer may review. Managers cover everything."""
+    if not has_role(viewer, Role.EXPERT):
+        return NOTHING
+    if has_role(viewer, Role.MANAGER):
+        return EVERYTHING
+    scope = Scope.objects.filter(pk=viewer.pk).first()
+    return _within(scope) if scope else EVERYTHING
+
+
+def _within(scope: Scope) -> Q:
+    condition = EVERYTHING
+    if not scope.any_taxon:
+        taxa = Taxon.objects.filter(Q(pk__in=scope.taxa.values("pk")) | Q(group__in=scope.groups))
+        # Nobody can say whose an unidentified report is, so it goes to every expert of its place.
+        condition &= Q(taxon__in=taxa.values("pk")) | Q(taxon__isnull=True)
+    if not scope.anywhere:
+        regions = Region.objects.filter(pk__in=list(scope.regions.values_list("pk", flat=True)))
+        condition &= Q(Exists(regions.filter(boundary__intersects=OuterRef("point"))))
+    return condition
+
+
+@transaction.atomic
+def scope_set(
+    *,
+    expert: User,
+    taxa: Iterable[Taxon] = (),
+    groups: Iterable[str] = (),
+    regions: Iterable[Region] = (),
+) -> Scope:
+    """Replace an expert's scope. No taxa or groups means all taxa; no regions means everywhere."""
+    taxa, groups, regions = list(taxa), sorted(set(groups)), list(regions)
+    known = Taxon.objects.exclude(group="").filter(group__in=groups).values_list("group", flat=True)
+    if unknown := set(groups) - set(known):
+        raise InputError(_("No taxon is in the group %(group)s.") % {"group": min(unknown)})
+    limits = {"groups": groups, "any_taxon": not (taxa or groups), "anywhere": not regions}
+    scope, _is_new = Scope.objects.update_or_create(expert=expert, defaults=limits)
+    scope.taxa.set(taxa)
+    scope.regions.set(regions)
+    return scope
