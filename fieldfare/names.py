@@ -25,6 +25,8 @@ _EPITHET = re.compile(r"[a-zë][a-zë-]+")
 _GENUS = re.compile(r"×?[A-Z][a-zë-]+")
 # How Latin and Greek epithets end. It tells "Carduus Nutans" from "Canada Goose".
 _LATIN_ENDING = re.compile(r"(a|ae|i|um|us|is|ans|ens|oides|odes|ense|ale|are|ex|ix|color)$")
+# Second words that are English: what follows them in "Tree of Heaven" is no author.
+_ENGLISH_WORD = re.compile(r"of|and|the|white|blue|green|.*(ed|ing|sh|ck|w|y|['’]s)")
 _CULTIVAR = re.compile(r"\s['\u2018](\w.*)['’]$")
 
 
@@ -99,6 +101,8 @@ def _without_authors(words: list[str]) -> list[str]:
         tail = " ".join(rest)
         is_author = re.search(r"[.&]|[ ,]\d{4}\)?$", tail) and not re.search(r" [a-z]{4,}", tail)
         return [genus] if is_author else words
+    if _ENGLISH_WORD.fullmatch(rest[0]) and not re.search(r"[.(&\d]", " ".join(rest)):
+        return words
     kept, in_authors = [genus], False
     for position, word in enumerate(rest):
         bare = word.lower().rstrip(".")

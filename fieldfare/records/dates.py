@@ -21,6 +21,7 @@ _TIME = (
     r"(?i)(T|,?\s+)(\d{1,2}:\d\d(:\d\d([.,]\d+)?)?|\d{6}(Z|\b))(\s*[ap]\.?m\b\.?)?"
     r"(\s*(Z|UTC|GMT|[A-Z]{1,3}[SDE]T)\b)?(\s?[+-]\d\d(:?\d\d)?\b)?"
 )
+_HEADER_HINT = re.compile(r"([dmy])\1*[-/._ ]([dmy])\2*[-/._ ]([dmy])")
 _OPEN_ORDER = re.compile(r"(?<![\d/.-])\d{1,2}[/. -]+\d{1,2}[/. -]+\d{2}")
 
 
@@ -87,8 +88,10 @@ def _settle_order(sheet: Sheet, texts: list[str]) -> str:
             f"{column} mixes day-first dates ('{against['mdy']}') with month-first ones "
             f"('{against['dmy']}'). Correct them, or give --date-order dmy or mdy."
         )
-    if sheet.source.date_order in possible:
-        return sheet.source.date_order
+    hint = _HEADER_HINT.search(sheet.header("date").lower())
+    stated = "".join(hint.groups()) if hint else sheet.source.date_order
+    if stated in possible:
+        return stated
     for text, spans in readable.items():
         if len({spans[order] for order in possible}) > 1:
             raise InputError(

@@ -168,6 +168,9 @@ class TextFile:
 def open_delimited(path: Path, score: HeaderScore) -> Table:
     encoding = text_encoding(path)
     candidates = [_with_header(TextFile(path, encoding, mark), score) for mark in _DELIMITERS]
+    # Spaces separate cells only in a header that has no other separator.
+    if set("".join(candidates[-1][1])) & set(_DELIMITERS[:-1]):
+        candidates.pop()
     file, headers = max(candidates, key=lambda candidate: score(candidate[1]))
     if not any(headers):
         raise InputError("it is empty.")

@@ -10,7 +10,7 @@ from fieldfare.records.limits import check_unpacked_size
 from fieldfare.records.table import HeaderScore, Table
 from fieldfare.records.unpack import Archive, unpack
 from fieldfare.records.vector import SHAPEFILE_START, open_geojson, open_geopackage, open_shapefile
-from fieldfare.records.workbook import open_workbook
+from fieldfare.records.workbook import check_sheet_sizes, open_workbook
 
 _GZIP_START = b"\x1f\x8b"
 _ZIP_STARTS = (b"PK\x03\x04", b"PK\x05\x06")
@@ -38,6 +38,7 @@ def _open_unpacked(path: Path, score: HeaderScore, scratch: Path) -> Table:
     start = _start(path)
     if start.startswith(_ZIP_STARTS) and _is_workbook(workbook := Archive(path, scratch)):
         check_unpacked_size(workbook.unpacked_size, path.stat().st_size)
+        check_sheet_sizes(path)
         return open_workbook(path, score)
     if start.startswith((_GZIP_START, *_ZIP_STARTS)):
         raise InputError("it is an archive inside an archive. Unpack the outer one.")

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from hashlib import blake2b
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -97,7 +98,9 @@ def _derived_ids(rows: Mask, values: Values, x: Floats, y: Floats) -> pa.Array:
     texts = {field: value for field, value in values.items() if isinstance(value, Column)}
     sighting: list[Column | NDArray[Any]] = [
         texts["taxon"].convert(name_key),
-        texts["observer"].convert(lambda name: " ".join(name.casefold().split())),
+        texts["observer"].convert(
+            lambda name: " ".join(normalize("NFKC", name).casefold().split())
+        ),
         texts["finding"].equals("not_found"),
         _millionths(np.where(rows, x, 0)),
         _millionths(np.where(rows, y, 0)),

@@ -13,6 +13,16 @@ _KNOWN_KEYS = frozenset(
 # A unit or a hint after a header, as in "Latitude (WGS84)" or "lat_deg".
 _SUFFIX = re.compile(r"\s*[(\[].*$|[ _](wgs ?84|deg|degrees|decimal|dms|m|ft|km|utc)$", re.I)
 _SINGLE_CELL_PLACES = {"coordinates", "grid_reference"}
+# Failing a known header, the only one with such a word will do, unless another field serves.
+_TELLING_WORDS = {
+    "longitude": ("longitude|lon|lng|long|easting", _SINGLE_CELL_PLACES),
+    "latitude": ("latitude|lat|northing", _SINGLE_CELL_PLACES),
+    "date": ("date", {"year"}),
+}
+_UPKEEP = re.compile(
+    r"\b(added|ent|enter|entry|up|updat|upload|edit|modif|creat|review|verif|identif|treat|"
+    r"export|download|type|format|precision|accuracy|count|richness)(e?d|ied|e|ion|ment|ication)?\b"
+)
 # The names that some fields have in the reader's result.
 _RESULT_NAMES = {
     "source_id": "id",
@@ -26,7 +36,14 @@ _RESULT_NAMES = {
 
 def header_score(chosen: Mapping[str, str]) -> HeaderScore:
     known = _KNOWN_KEYS | {_bare_key(header) for header in chosen.values() if header}
-    return lambda row: len(known.intersection(_bare_key(cell) for cell in row if len(cell) < 200))
+    words = "|".join(word for word, _ in _TELLING_WORDS.values())
+
+    def score(row: Sequence[str]) -> int:
+        cells = {cell for cell in row if len(cell) < 200}
+        exact = known.intersection(map(_bare_key, cells))
+        return len(exact) + sum(_has_word(cell, words) for cell in cells)
+
+    return score
 
 
 def header_positions(table: Table) -> dict[str, int]:
@@ -64,8 +81,18 @@ def map_columns(table: Table, source: Source, chosen: Mapping[str, str]) -> dict
         positions.pop("accepted_species", None)
     if not {"taxon", "genus"} & set(positions) and "common_name" in positions:
         positions["taxon"] = positions["common_name"]
+    for field, (word, alternatives) in _TELLING_WORDS.items():
+        if not {field, *alternatives} & {*positions, *chosen}:
+            found = [p for p in headers_with_word(table, word) if p not in positions.values()]
+            if len(found) == 1 and source.id_pattern is None:
+                positions[field] = found[0]
     _check_place(table.headers, positions)
     return positions
+
+
+def headers_with_word(table: Table, word: str) -> list[int]:
+    """Return the columns whose header has this word, and is not about the record's upkeep."""
+    return [position for position, header in enumerate(table.headers) if _has_word(header, word)]
 
 
 def missing_column(field: str, headers: Sequence[str]) -> InputError:
@@ -74,6 +101,11 @@ def missing_column(field: str, headers: Sequence[str]) -> InputError:
     return InputError(
         f"no column holds the {field}. Name one '{field}'. The columns are: {shown}{more}."
     )
+
+
+def _has_word(header: str, word: str) -> bool:
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", header).lower()
+    return bool(re.search(rf"\b({word})\b", spaced)) and not _UPKEEP.search(spaced)
 
 
 def _check_place(headers: Sequence[str], positions: Mapping[str, int]) -> None:

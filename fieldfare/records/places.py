@@ -41,6 +41,8 @@ def read_places(sheet: Sheet, crs: str | None) -> Places:
     fill_from_single_cells(sheet)
     mark = decimal_mark(sheet["longitude"], sheet["latitude"])
     x, y, longitude, latitude = _read_points(sheet, crs, mark)
+    if (sheet["latitude"].matches(",") & (np.abs(y) <= 90)).any():
+        mark = ","
 
     obscured = ~revealed & (
         says_yes(sheet["obscured"])

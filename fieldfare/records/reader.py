@@ -18,7 +18,13 @@ from fieldfare.records.column import Column
 from fieldfare.records.dates import check_date_order, read_days
 from fieldfare.records.files import open_table
 from fieldfare.records.identity import Values, read_identities
-from fieldfare.records.mapping import header_positions, header_score, map_columns, missing_column
+from fieldfare.records.mapping import (
+    header_positions,
+    header_score,
+    headers_with_word,
+    map_columns,
+    missing_column,
+)
 from fieldfare.records.places import read_places
 from fieldfare.records.plots import load_plots
 from fieldfare.records.sheet import Sheet
@@ -26,7 +32,9 @@ from fieldfare.records.sources import recognise_source
 from fieldfare.records.table import Table
 from fieldfare.records.vocabulary import licence_code, says_something
 
+# The zip module raises NotImplementedError for some damage.
 _DAMAGE = (
+    NotImplementedError,
     OSError,
     EOFError,
     UnicodeError,
@@ -93,10 +101,11 @@ def _load_sheet(table: Table, chosen: Mapping[str, str]) -> Sheet:
     if not {"taxon", "genus"} & set(positions):
         if plots := load_plots(table, source, positions):
             return plots
-        # A column called just "name" holds the taxon only when nothing else can.
-        if "name" not in keys:
+        # A vaguer header holds the taxon only when nothing else can.
+        vague = headers_with_word(table, "species|taxon|plant|weed")
+        if len(vague) != 1 and "name" not in keys:
             raise missing_column("taxon", table.headers)
-        positions["taxon"] = keys["name"]
+        positions["taxon"] = vague[0] if len(vague) == 1 else keys["name"]
     return Sheet(source, table.load(sorted(set(positions.values()))), positions, table.headers)
 
 
@@ -135,10 +144,12 @@ def _read_values(sheet: Sheet, crs: str | None, date_order: str | None) -> Value
 
 def _usable_rows(sheet: Sheet, values: Values) -> pd.DataFrame:
     keep = sheet.usable
-    return pd.DataFrame(
-        {
-            field: value.take(keep).text().to_pandas() if isinstance(value, Column) else value[keep]
-            for field, value in values.items()
-        },
-        copy=False,
-    )
+    frame = {}
+    for field, value in values.items():
+        # Arrow holds on to what it has freed, which for a million rows is a third of the peak.
+        pa.default_memory_pool().release_unused()
+        if isinstance(value, Column):
+            frame[field] = value.take(keep).text().to_pandas()
+        else:
+            frame[field] = value if keep.all() else value[keep]
+    return pd.DataFrame(frame, copy=False)

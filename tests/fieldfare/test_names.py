@@ -45,6 +45,8 @@ UNCHANGED = [
     "Great Blue Heron",
     "Common St. John's wort",
     "Dyer's woad",
+    "Tree of Heaven",
+    "Lesser black-backed Gull",
     "Lily of the valley",
     "Black-eyed Susan",
     "Yellow star-thistle",

@@ -106,3 +106,7 @@ def test_a_bad_date_skips_its_row(read_column):
     records = read_column("date", *unreadable, f"{date.today().year + 2}-01-01")
     assert records.skipped.reason.tolist() == ["unreadable_date"] * 7 + ["future_date"]
     assert records.skipped.detail[0] == "Column 'date' holds 'spring', which is not a date."
+
+
+def test_a_header_may_state_the_order(read_column):
+    assert spans(read_column("Date (dd/mm/yyyy)", "01/02/2020")) == [("2020-02-01",) * 2]

@@ -125,3 +125,12 @@ def test_a_geopackage_with_a_virtual_table_is_refused(tmp_path):
         database.execute("CREATE VIRTUAL TABLE words USING fts5(word)")
     with pytest.raises(InputError, match="'words' is computed"):
         read_records(path)
+
+
+def test_a_workbook_with_a_far_stray_cell_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr("fieldfare.records.workbook.MAX_SHEET_CELLS", 1000)
+    workbook = openpyxl.Workbook()
+    workbook.active["A1"] = workbook.active["AB100"] = "stray"
+    workbook.save(tmp_path / "far.xlsx")
+    with pytest.raises(InputError, match="cell AB100"):
+        read_records(tmp_path / "far.xlsx")
