@@ -1,9 +1,23 @@
+from io import BytesIO
+
+from django.core.files.uploadedfile import SimpleUploadedFile
+from PIL import Image
+
+from occurrences.taxa.photos import taxon_photo_add
 from tests.support.routes import rules
 
 
-def routes(world):
+def picture():
+    content = BytesIO()
+    Image.new("RGB", (600, 450), "green").save(content, "PNG")
+    return SimpleUploadedFile("leaf.png", content.getvalue())
 
+
+def routes(world):
+    taxon = world.island.good.taxon
+    photo = taxon_photo_add(taxon=taxon, file=picture(), credit="The herbarium")
     return [
-        *rules("visitor", "api-taxon-list"),
-        *rules("visitor", "api-taxon-detail", pk=world.island.good.taxon.pk),
+        *rules("visitor", "api-taxon-list taxon_search"),
+        *rules("visitor", "api-taxon-detail", pk=taxon.pk),
+        *rules("visitor", "taxon_photo taxon_thumbnail", pk=photo.pk),
     ]
