@@ -33,7 +33,7 @@ def open_workbook(path: Path, score: HeaderScore) -> Table:
         with path.open("rb") as file:
             workbook = CalamineWorkbook.from_filelike(file)
         sheets = [
-            workbook.get_sheet_by_name(sheet.name)
+            workbook.get_sheet_by_name(sheet.name, load_merged_cells=False)
             for sheet in workbook.sheets_metadata
             if sheet.visible == SheetVisibleEnum.Visible
         ]
