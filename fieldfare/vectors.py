@@ -1,26 +1,22 @@
 """Reading a study area's boundary and regions from the files that people have."""
 
-import warnings
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from zipfile import ZipFile, is_zipfile
 
 import numpy as np
 import pandas as pd
-import pyogrio
 import shapely
 from numpy.typing import NDArray
-from pyogrio.errors import DataLayerError, DataSourceError
 from pyproj import CRS, Transformer
 from shapely.affinity import translate
 
 from fieldfare.errors import InputError
 from fieldfare.rasters.crs import WGS84, metres_per_unit, parse_crs
+from fieldfare.vector_files import VectorLayer, read_vector_layers
 
 NAME_WORDS = ("name", "region", "county", "district", "label", "title", "nom")
-ZIPPED_ENDINGS = (".shp", ".gpkg", ".geojson", ".kml")
 # A straight edge on a projection is a curve in degrees.
 EDGE_PIECE_METRES = 1000
 
@@ -32,53 +28,36 @@ class _Features:
 
 
 def read_boundary(
-    path: Path | str, *, crs: str | None = None, name: str | None = None
+    path: Path | str, *, crs: str | None = None, name: str | None = None, trusted: bool = False
 ) -> shapely.MultiPolygon:
     """Return the union of a file's polygons: valid, flat, in WGS84 and cut at the antimeridian.
 
     `crs` serves only a file that declares none. `name` is what messages call the file.
+    A `trusted` file may have any format, even one that points at other files. No upload is.
     """
-    return _union(_read_features(Path(path), crs, name or Path(path).name).areas)
+    return _union(_read_areas(Path(path), crs, name or Path(path).name, trusted).areas)
 
 
 def read_regions(
-    path: Path | str, *, crs: str | None = None, name: str | None = None
+    path: Path | str, *, crs: str | None = None, name: str | None = None, trusted: bool = False
 ) -> dict[str, shapely.MultiPolygon]:
     """Return each region by its name, as `read_boundary` would. Namesakes are joined."""
     name = name or Path(path).name
-    features = _read_features(Path(path), crs, name)
+    features = _read_areas(Path(path), crs, name, trusted)
     parts = defaultdict(list)
     for region, area in zip(_names(features.attributes, name), features.areas, strict=True):
         parts[region].append(area)
     return {region: _union(areas) for region, areas in parts.items()}
 
 
-def _read_features(path: Path, crs: str | None, name: str) -> _Features:
-    if not path.exists():
-        raise InputError(f"{name} does not exist.")
-    try:
-        # GDAL warns of what is mended here anyway, such as open rings and measures.
-        with warnings.catch_warnings(action="ignore"):
-            layers = [
-                pyogrio.raw.read(source, layer=layer, force_2d=True)
-                for source in _sources(path)
-                for layer, geometry_type in pyogrio.list_layers(source)
-                if geometry_type
-            ]
-    except (DataSourceError, DataLayerError) as error:
-        raise InputError(
-            f"{name} cannot be read. Use GeoJSON, GeoPackage, KML, or a shapefile zipped "
-            "together with its .shx, .dbf and .prj files."
-        ) from error
-
+def _read_areas(path: Path, crs: str | None, name: str, trusted: bool) -> _Features:
     areas, rows = [], []
-    for meta, _, wkb, columns in layers:
-        features = [_polygons(geometry) for geometry in shapely.from_wkb(wkb, on_invalid="fix")]
+    for layer in read_vector_layers(path, name=name, trusted=trusted):
+        features = [_polygons(geometry) for geometry in layer.shapes]
         if not any(features):
             continue
-        to_wgs84 = _transformer(meta["crs"], crs, features, name)
-        table = pd.DataFrame(dict(zip(meta["fields"], columns, strict=True)), range(len(wkb)))
-        for polygons, (_, row) in zip(features, table.iterrows(), strict=True):
+        to_wgs84 = Transformer.from_crs(crs_of(layer, crs, name), WGS84, always_xy=True)
+        for polygons, (_, row) in zip(features, layer.attributes.iterrows(), strict=True):
             area = _union(_in_wgs84(polygon, to_wgs84, name) for polygon in polygons)
             if not area.is_empty:
                 areas.append(area)
@@ -88,22 +67,9 @@ def _read_features(path: Path, crs: str | None, name: str) -> _Features:
     return _Features(areas, pd.DataFrame(rows))
 
 
-def _sources(path: Path) -> list[str]:
-    """Look inside an archive, since GDAL does not search its folders."""
-    if not is_zipfile(path):
-        return [str(path.resolve())]
-    with ZipFile(path) as archive:
-        return [
-            f"/vsizip/{{{path.resolve()}}}/{member}"
-            for member in archive.namelist()
-            if member.lower().endswith(ZIPPED_ENDINGS) and not Path(member).name.startswith(".")
-        ]
-
-
-def _transformer(
-    declared: str | None, given: str | None, features: list[list[shapely.Polygon]], name: str
-) -> Transformer:
-    bounds = shapely.total_bounds([polygon for polygons in features for polygon in polygons])
+def crs_of(layer: VectorLayer, given: str | None, name: str) -> CRS:
+    """Return the coordinate system that a layer declares, if it can be right, or else `given`."""
+    declared, bounds = layer.crs, shapely.total_bounds(layer.shapes)
     could_be_degrees = (np.abs(bounds) <= (360.1, 90.1, 360.1, 90.1)).all()
 
     def fits(crs: CRS) -> bool:
@@ -111,9 +77,9 @@ def _transformer(
 
     # GeoJSON claims degrees by default, even when it holds metres.
     if declared and fits(CRS(declared)) and "undefined" not in CRS(declared).name.lower():
-        return Transformer.from_crs(declared, WGS84, always_xy=True)
+        return CRS(declared)
     if given and fits(parse_crs(given)):
-        return Transformer.from_crs(given, WGS84, always_xy=True)
+        return parse_crs(given)
     if declared or given:
         raise InputError(
             f"The coordinates in {name} are not longitudes and latitudes. Check their order, "

@@ -31,16 +31,20 @@ def area_add(
     cell_size: float,
     crs: str | None = None,
     regions: Path | None = None,
+    trusted: bool = False,
 ) -> StudyArea:
+    """`crs` serves files that declare none and, unless it is in degrees, the grid."""
     from fieldfare.rasters.area_grid import count_cells, grid_for_boundary
+    from fieldfare.rasters.crs import parse_crs
     from fieldfare.vectors import read_boundary, read_regions
 
     name = name.strip()
     if not 0 < len(name) <= LONGEST_NAME:
         raise InputError(f"An area's name must have 1 to {LONGEST_NAME} characters.")
-    outline = read_boundary(boundary, crs=crs)
-    named_regions = read_regions(regions, crs=crs) if regions else {}
-    grid = grid_for_boundary(outline, cell_size=cell_size, crs=crs)
+    outline = read_boundary(boundary, crs=crs, trusted=trusted)
+    named_regions = read_regions(regions, crs=crs, trusted=trusted) if regions else {}
+    grid_crs = crs if crs and parse_crs(crs).is_projected else None
+    grid = grid_for_boundary(outline, cell_size=cell_size, crs=grid_crs)
     area = StudyArea(
         name=name,
         boundary=_stored(outline),

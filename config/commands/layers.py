@@ -14,7 +14,7 @@ commands = click.Group()
 @click.argument("name")
 @click.option("--boundary", type=options.INPUT_FILE, required=True, help="A file of polygons.")
 @click.option("--cell-size", type=float, required=True, metavar="METRES")
-@click.option("--crs", help="The grid's coordinate system, and that of files that do not say.")
+@click.option("--crs", help="For files that do not say, and for the grid unless in degrees.")
 @click.option("--regions", type=options.INPUT_FILE, help="Named polygons, such as counties.")
 @options.as_json
 @options.on_site
@@ -29,7 +29,9 @@ def add_area(
     """Add a study area, with its equal-area grid."""
     from occurrences.areas import area_add
 
-    area = area_add(name=name, boundary=boundary, cell_size=cell_size, crs=crs, regions=regions)
+    area = area_add(
+        name=name, boundary=boundary, cell_size=cell_size, crs=crs, regions=regions, trusted=True
+    )
     show(
         {"area": area.name, "crs": area.crs, "cells": area.cells},
         f"{area.name} has {area.cells:,} cells of {area.cell_size:g} m.",

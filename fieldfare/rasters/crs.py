@@ -10,6 +10,11 @@ EQUATORIAL_RADIUS = 6_378_137
 
 
 def parse_crs(text: str) -> CRS:
+    """Read what a user typed, which may have come from a page and so must name no file."""
+    from fieldfare.uploads import check_crs_names_no_file, naming
+
+    with naming(text):
+        check_crs_names_no_file(text)
     try:
         crs = CRS.from_user_input(text)
     except CRSError:

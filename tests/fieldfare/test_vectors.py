@@ -1,4 +1,5 @@
 import json
+import sqlite3
 from zipfile import ZipFile
 
 import numpy as np
@@ -35,12 +36,13 @@ def assert_same_area(boundary, expected):
     assert (boundary ^ expected).area < 0.002 * expected.area
 
 
+@pytest.mark.parametrize("trusted", [False, True])
 @pytest.mark.parametrize("ending", ["geojson", "gpkg", "shp", "kml"])
-def test_each_format_gives_the_union_and_the_regions(tmp_path, ending):
+def test_each_format_gives_the_union_and_the_regions(tmp_path, ending, trusted):
     halves = shapely.force_3d(projected([WEST, EAST], 26912))
     path = write(tmp_path / f"area.{ending}", halves, "EPSG:26912", name=["Añil", "East"])
-    assert_same_area(read_boundary(path, crs="EPSG:3857"), WEST | EAST)
-    regions = read_regions(path)
+    assert_same_area(read_boundary(path, crs="EPSG:3857", trusted=trusted), WEST | EAST)
+    regions = read_regions(path, trusted=trusted)
     assert list(regions) == ["Añil", "East"]
     assert_same_area(regions["East"], EAST)
 
@@ -125,3 +127,52 @@ def test_real_counties_fill_their_state(real_data):
     assert "Dane" in counties
     state = read_boundary(real_data / "boundaries/wisconsin_state.geojson")
     assert_same_area(state, shapely.union_all(list(counties.values())))
+
+
+@pytest.mark.parametrize("name", ["area.vrt", "area.geojson", "area.shp", "area.kml", "area.gpkg"])
+def test_only_a_trusted_file_may_point_at_another(tmp_path, name):
+    other = write(tmp_path / "other.geojson", [WEST])
+    pointer = tmp_path / name
+    pointer.write_text(
+        f'<OGRVRTDataSource><OGRVRTLayer name="other"><SrcDataSource>{other}</SrcDataSource>'
+        "</OGRVRTLayer></OGRVRTDataSource>"
+    )
+    with ZipFile(tmp_path / "area.zip", "w") as archive:
+        archive.write(pointer, name)
+    for upload in (pointer, tmp_path / "area.zip"):
+        with pytest.raises(InputError, match=r"cannot be read|no polygons"):
+            read_boundary(upload)
+    assert_same_area(read_boundary(pointer, trusted=True), WEST)
+
+
+def test_a_coordinate_system_cannot_come_from_another_file(tmp_path):
+    write(tmp_path / "other.shp", [WEST])
+    link = {"type": "link", "properties": {"href": str(tmp_path / "other.prj"), "type": "esriwkt"}}
+    path = tmp_path / "area.geojson"
+    path.write_text(json.dumps(shapely.geometry.mapping(WEST) | {"crs": link}))
+    with pytest.raises(InputError, match=r"area\.geojson: its coordinate system is not an EPSG"):
+        read_boundary(path)
+
+    definition = f"+proj=longlat +ellps=GRS80 +nadgrids={tmp_path}/shift.gsb"
+    (tmp_path / "other.prj").write_text(definition)
+    with pytest.raises(InputError, match="refers to another file"):
+        read_boundary(tmp_path / "other.shp")
+    (tmp_path / "other.prj").unlink()
+    with pytest.raises(InputError, match="refers to another file"):
+        read_boundary(tmp_path / "other.shp", crs=definition)
+
+
+def test_a_geopackage_with_a_computed_table_is_refused(tmp_path):
+    path = write(tmp_path / "area.gpkg", [WEST])
+    database = sqlite3.connect(path)
+    database.execute("CREATE VIRTUAL TABLE words USING fts5(text)")
+    database.close()
+    with pytest.raises(InputError, match=r"area\.gpkg: .* computed"):
+        read_boundary(path)
+
+
+def test_a_member_cannot_be_unpacked_outside_the_scratch_folder(tmp_path):
+    with ZipFile(tmp_path / "area.zip", "w") as archive:
+        archive.writestr(f"../../..{tmp_path}/escaped.geojson", shapely.to_geojson(WEST))
+    assert_same_area(read_boundary(tmp_path / "area.zip"), WEST)
+    assert not (tmp_path / "escaped.geojson").exists()
