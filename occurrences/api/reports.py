@@ -1,48 +1,32 @@
 from typing import Any
 
 from django.db.models import QuerySet
+from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
-from rest_framework import mixins, serializers, status, viewsets
+from rest_framework import mixins, status, viewsets
+from rest_framework.decorators import action
+from rest_framework.exceptions import PermissionDenied
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.permissions import IsVolunteerOrReading
+from accounts.permissions import IsVolunteer, IsVolunteerOrReading
+from occurrences.api.report_serializers import (
+    NewReportSerializer,
+    PhotoSerializer,
+    ReportCollectionSerializer,
+    ReportEditSerializer,
+    ReportSerializer,
+)
 from occurrences.filters import ReportFilter
-from occurrences.models import Finding, Observation, Status, Taxon
-from occurrences.reporting import LONGEST_NOTES, Sighting, observation_submit
+from occurrences.models import Observation, Photo
+from occurrences.photos import photo_hide, shown_photos
+from occurrences.reporting import (
+    Sighting,
+    observation_edit,
+    observation_submit,
+    observation_withdraw,
+)
 from occurrences.visibility import observations_for
-
-
-class ReportSerializer(serializers.ModelSerializer):
-    taxon_name = serializers.CharField(source="taxon.name", allow_null=True)
-    status = serializers.ChoiceField(Status.choices)
-    longitude = serializers.FloatField(source="shown_point.x")
-    latitude = serializers.FloatField(source="shown_point.y")
-    exact = serializers.BooleanField(help_text="If false, the point is the centre of a 0.2° cell.")
-    observer = serializers.CharField(source="credit")
-
-    class Meta:
-        model = Observation
-        fields = [
-            *("id", "taxon", "taxon_name", "finding", "status", "revision", "first_day"),
-            *("last_day", "longitude", "latitude", "exact", "accuracy_m", "notes", "observer"),
-            *("licence", "source"),
-        ]
-
-    def to_representation(self, report: Any) -> dict[str, Any]:
-        shown = super().to_representation(report)
-        return shown if report.exact else shown | {"accuracy_m": None, "notes": ""}
-
-
-class SightingSerializer(serializers.Serializer):
-    key = serializers.UUIDField(required=False, help_text="Sending a key again stores nothing new.")
-    taxon = serializers.PrimaryKeyRelatedField(queryset=Taxon.objects.all())
-    longitude = serializers.FloatField()
-    latitude = serializers.FloatField()
-    day = serializers.DateField()
-    finding = serializers.ChoiceField(Finding.choices, required=False)
-    accuracy_m = serializers.FloatField(required=False, allow_null=True)
-    notes = serializers.CharField(required=False, allow_blank=True, max_length=LONGEST_NOTES)
 
 
 class ReportViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.GenericViewSet):
@@ -51,16 +35,65 @@ class ReportViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.G
     permission_classes = [IsVolunteerOrReading]
     serializer_class = ReportSerializer
     filterset_class = ReportFilter
+    lookup_value_regex = r"\d+"
 
     def get_queryset(self) -> QuerySet[Observation]:
-        return observations_for(self.request.user).select_related("taxon", "observer")
+        reports = observations_for(self.request.user).select_related("taxon", "observer")
+        return reports.prefetch_related(shown_photos(self.request.user))
 
-    @extend_schema(request=SightingSerializer, responses={201: ReportSerializer})
+    @extend_schema(request=NewReportSerializer, responses={201: ReportSerializer})
     def create(self, request: Request) -> Response:
-        given = SightingSerializer(data=request.data)
+        """Send a report, as JSON or, with photos, as a multipart form."""
+        given = NewReportSerializer(data=request.data)
         given.is_valid(raise_exception=True)
-        key = given.validated_data.pop("key", None)
-        sighting = Sighting(**given.validated_data)
-        report = observation_submit(observer=request.user, sighting=sighting, key=key)
-        shown = self.get_serializer(self.get_queryset().get(pk=report.pk))
-        return Response(shown.data, status.HTTP_201_CREATED)
+        said = given.validated_data
+        if said.pop("account", request.user.pk) != request.user.pk:
+            raise PermissionDenied(_("This report was made under another account."))
+        extras = _take(said, "key", "photos")
+        report = observation_submit(observer=request.user, sighting=Sighting(**said), **extras)
+        return self._reply(report, status.HTTP_201_CREATED)
+
+    @extend_schema(request=ReportEditSerializer)
+    def partial_update(self, request: Request, pk: str) -> Response:
+        """Edit your own report. A change to what an expert rules on reopens its review."""
+        report, given = self.get_object(), ReportEditSerializer(data=request.data, partial=True)
+        given.is_valid(raise_exception=True)
+        said = given.validated_data
+        extras = _take(said, "revision", "photos", "remove_photos")
+        observation_edit(observation_id=report.pk, observer=request.user, changes=said, **extras)
+        return self._reply(report)
+
+    @extend_schema(request=None, responses=ReportSerializer)
+    @action(["POST", "DELETE"], detail=True, permission_classes=[IsVolunteer])
+    def withdrawal(self, request: Request, pk: str) -> Response:
+        """POST withdraws your own report, and DELETE puts it back."""
+        report, withdrawn = self.get_object(), request.method == "POST"
+        observation_withdraw(observation_id=report.pk, observer=request.user, withdrawn=withdrawn)
+        return self._reply(report)
+
+    @extend_schema(responses=ReportCollectionSerializer, filters=True)
+    @action(detail=False)
+    def geojson(self, request: Request) -> Response:
+        """The list as a GeoJSON FeatureCollection. `next` is the address of the next page."""
+        features = self.paginate_queryset(self.filter_queryset(self.get_queryset()))
+        page = {"features": features, "next": self.paginator.get_next_link()}
+        collection = ReportCollectionSerializer(page, context=self.get_serializer_context())
+        return Response(collection.data, content_type="application/geo+json")
+
+    def _reply(self, report: Observation, code: int = status.HTTP_200_OK) -> Response:
+        return Response(self.get_serializer(self.get_queryset().get(pk=report.pk)).data, code)
+
+
+class PhotoViewSet(mixins.RetrieveModelMixin, mixins.UpdateModelMixin, viewsets.GenericViewSet):
+    """A manager hides a photo, or shows it again."""
+
+    queryset = Photo.objects.all()
+    serializer_class = PhotoSerializer
+
+    def perform_update(self, serializer: PhotoSerializer) -> None:
+        hidden = serializer.validated_data.get("hidden", serializer.instance.hidden)
+        photo_hide(photo=serializer.instance, manager=self.request.user, hidden=hidden)
+
+
+def _take(given: dict[str, Any], *names: str) -> dict[str, Any]:
+    return {name: given.pop(name) for name in names if name in given}

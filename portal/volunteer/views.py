@@ -3,7 +3,8 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
 from accounts.access import SignedInRequest, for_volunteers
-from occurrences.visibility import observations_for
+from portal.volunteer.outcomes import own_reports
+from validation.models import EXCLUSION_LABELS
 
 REPORTS_PER_PAGE = 30
 
@@ -18,7 +19,6 @@ def start(request: SignedInRequest) -> HttpResponse:
 
 @for_volunteers
 def my_reports(request: SignedInRequest) -> HttpResponse:
-    reports = observations_for(request.user).filter(observer=request.user)
-    pages = Paginator(reports.select_related("taxon").order_by("-pk"), REPORTS_PER_PAGE)
-    page = pages.get_page(request.GET.get("page"))
-    return render(request, "portal/my_reports.html", {"page": page})
+    page = Paginator(own_reports(request.user), REPORTS_PER_PAGE).get_page(request.GET.get("page"))
+    rows = [(report, EXCLUSION_LABELS.get(report.map_outcome)) for report in page]  # type: ignore[attr-defined]
+    return render(request, "portal/my_reports.html", {"page": page, "rows": rows})

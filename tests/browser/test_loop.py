@@ -13,7 +13,8 @@ def test_three_roles_take_a_report_from_sighting_to_a_promoted_map(
 
     page = open_page(volunteer, PHONE)
     page.get_by_role("link", name="Report a sighting").click()
-    page.get_by_label("Species").select_option(label=taxon.label)
+    page.get_by_role("combobox", name="Species").fill(taxon.name)
+    page.get_by_role("option", name=taxon.name).tap()
     page.locator(".leaflet-outlines-pane path").first.wait_for(state="attached")
     page.locator("[data-map]").tap()
     page.get_by_role("button", name="Send report").click()
