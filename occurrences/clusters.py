@@ -3,11 +3,11 @@
 from typing import Any
 
 from django import forms
-from django.contrib.gis.geos import Polygon
 from django.db.models import Avg, Count, F, Min, QuerySet
 from django.db.models.functions import Floor
 
 from occurrences.bulk import latitude_of, longitude_of
+from occurrences.places import box, shown_in
 
 CLUSTERS_ACROSS = 110
 
@@ -22,11 +22,9 @@ class Viewport(forms.Form):
 def clusters(reports: QuerySet, viewport: dict[str, float], *, kind: Any) -> list[list[Any]]:
     """Return [longitude, latitude, count, kind, a report's id] for reports with a `shown_point`."""
     west, south, east, north = (viewport[side] for side in Viewport.base_fields)
-    box = Polygon.from_bbox((west, south, east, north))
-    box.srid = 4326
     step = max(east - west, north - south, 1e-6) / CLUSTERS_ACROSS
     groups = (
-        reports.filter(shown_point__bboverlaps=box)
+        reports.filter(shown_in(box(west, south, east, north)))
         .annotate(x=longitude_of("shown_point"), y=latitude_of("shown_point"), kind=kind)
         .values("kind", column=Floor(F("x") / step), row=Floor(F("y") / step))
         .annotate(longitude=Avg("x"), latitude=Avg("y"), count=Count("*"), first=Min("pk"))

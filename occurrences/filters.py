@@ -95,7 +95,7 @@ class ReportFilter(filters.FilterSet):
         fields: list[str] = []
 
     def of_taxon(self, reports: Reports, name: str, taxon: Taxon) -> Reports:
-        return reports.filter(taxon__in=[taxon.pk])
+        return reports.filter(taxon__in=taxon.covered_ids())
 
     def inside(self, reports: Reports, name: str, place: StudyArea | Region) -> Reports:
         return reports.filter(shown_in(place.boundary))

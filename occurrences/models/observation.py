@@ -1,5 +1,6 @@
 from django.conf import settings
 from django.contrib.gis.db import models
+from django.contrib.postgres.indexes import GistIndex
 from django.core.validators import MinValueValidator
 from django.db.models import Case, F, Func, Q, Value, When
 from django.db.models.functions import Floor, Now
@@ -50,6 +51,14 @@ def _public_cell_centre() -> Func:
 
 # An unidentified organism may turn out to be a sensitive one.
 HIDDEN = Q(obscured=True) | Q(private=True) | Q(sensitive=True) | Q(taxon__isnull=True)
+# The public point's place on a Z-order curve, on which each square of a map is one range of keys.
+MAP_KEY = Func(
+    F("hidden"),
+    Func(F("public_point"), function="ST_X", output_field=models.FloatField()),
+    Func(F("public_point"), function="ST_Y", output_field=models.FloatField()),
+    function="map_key",
+    output_field=models.BigIntegerField(),
+)
 
 
 class Observation(models.Model):
@@ -145,6 +154,12 @@ class Observation(models.Model):
         ]
         indexes = [
             models.Index(fields=["taxon", "id"], name="observation_by_taxon"),
+            models.Index(fields=["last_day", "first_day"], name="observation_by_date"),
+            models.Index(F("status"), MAP_KEY, name="observation_on_map"),
+            models.Index(F("taxon"), F("status"), MAP_KEY, name="observation_on_taxon_map"),
+            GistIndex(
+                fields=["public_point"], condition=Q(hidden=True), name="observation_by_cell"
+            ),
             models.Index(
                 fields=["observer", "id"],
                 condition=Q(observer__isnull=False),

@@ -4,12 +4,13 @@ import json
 from typing import Any
 
 from django.contrib.gis.geos import GEOSGeometry
-from django.db.models import Case, Value, When
 from django.http import HttpRequest, JsonResponse
 
 from accounts.access import for_anyone
-from occurrences.clusters import Viewport, clusters
-from occurrences.models import Region, Status, StudyArea
+from occurrences.clusters import Viewport
+from occurrences.filters import ReportFilter
+from occurrences.map_points import View, map_points
+from occurrences.models import Region, StudyArea
 from occurrences.visibility import observations_for
 
 # An outline may stray by this share of its width, which no screen shows at the whole-area view.
@@ -30,16 +31,14 @@ def outlines(request: HttpRequest) -> JsonResponse:
 def _outline(shape: GEOSGeometry, name: str, kind: str) -> dict[str, Any]:
     west, _, east, _ = shape.extent
     simple = shape.simplify((east - west) * OUTLINE_TOLERANCE, preserve_topology=True)
-    properties = {"name": name, "kind": kind}
+    properties = {"name": name, "kind": kind, "label_at": simple.point_on_surface.coords}
     return {"type": "Feature", "geometry": json.loads(simple.json), "properties": properties}
 
 
 @for_anyone
 def report_points(request: HttpRequest) -> JsonResponse:
     viewport = Viewport(request.GET)
-    if not viewport.is_valid():
-        return JsonResponse(viewport.errors, status=400)
-    reports = observations_for(request.user).filter(status=Status.VERIFIED)
-    kind = Case(When(exact=True, then=Value("report")), default=Value("hidden"))
-    found = reports.exclude(finding="not_found")
-    return JsonResponse({"points": clusters(found, viewport.cleaned_data, kind=kind)})
+    chosen = ReportFilter(request.GET, observations_for(request.user))
+    if errors := {**viewport.errors, **chosen.errors}:
+        return JsonResponse(errors, status=400)
+    return JsonResponse(map_points(request.user, chosen, View(**viewport.cleaned_data)))

@@ -5,8 +5,9 @@ from typing import Any
 
 from django import template
 from django.conf import settings
-from django.contrib.gis.geos import Point
+from django.contrib.gis.geos import GEOSGeometry, Point
 from django.urls import reverse
+from django.utils.translation import gettext as _
 
 from fieldfare.rasters.legends import LEGENDS
 from occurrences.models import StudyArea
@@ -24,8 +25,12 @@ def leaflet_map(
     points_url: str = "",
     tiles_url: str = "",
     size: str = "",
+    fit: GEOSGeometry | None = None,
 ) -> dict[str, Any]:
-    """Show an area, or a point (as its public cell unless `exact`), or else every area."""
+    """Show an area, or a point (as its public cell unless `exact`), or else every area.
+
+    `fit` is a shape to start on instead.
+    """
     options = {
         "basemap": settings.BASEMAP_URL,
         "credit": settings.BASEMAP_CREDIT,
@@ -34,6 +39,12 @@ def leaflet_map(
         "exact": exact,
         "points": points_url,
         "tiles": tiles_url,
+        "fit": fit.extent if fit else None,
+        "text": {
+            "cell": _("Obscured: somewhere in this square"),
+            "partial": _("These are the latest reports. Zoom in to see more."),
+            "failed": _("The reports could not be loaded."),
+        },
     }
     return {"label": label, "options": json.dumps(options), "size": size}
 
