@@ -4,6 +4,10 @@ const plain = (text) => text.toLowerCase().normalize("NFD").replace(/[\p{M}'’]
 const wordsOf = (text) => plain(text).match(/[\p{L}\p{N}]+/gu) ?? [];
 const slipsAllowed = (typed) => (typed.length < 4 ? 0 : typed.length < 7 ? 1 : 2);
 
+// The letters of a word, as bits. Each typed letter that a word lacks costs a slip.
+const lettersOf = (word) => [...word].reduce((bits, letter) => bits | (1 << letter.charCodeAt(0)), 0);
+const bitCount = (bits) => (bits ? 1 + bitCount(bits & (bits - 1)) : 0);
+
 // Edits, counting a swap as one, that turn `typed` into the start of `word`. Infinity past `most`.
 function slips(typed, word, most) {
   if (word.startsWith(typed)) return 0;
@@ -33,17 +37,19 @@ export function nameSearch(taxa) {
     for (const text of taxon.slice(1)) {
       const words = wordsOf(text);
       const name = { taxon, length: text.length, first: words[0] };
-      // Joined neighbours let "knotweed" find "knot weed".
-      for (const word of [...words, ...words.slice(1).map((next, at) => words[at] + next)]) {
-        namesByWord.get(word)?.push(name) ?? namesByWord.set(word, [name]);
-      }
+      // "starthistle" for "star-thistle".
+      const joined = text.includes("-") ? wordsOf(text.replaceAll("-", "")) : [];
+      for (const word of [...words, ...joined]) namesByWord.get(word)?.push(name) ?? namesByWord.set(word, [name]);
     }
   }
 
+  const vocabulary = [...namesByWord].map(([word, names]) => ({ word, names, letters: lettersOf(word) }));
+
   function costs(typed) {
     const found = new Map();
-    const most = slipsAllowed(typed);
-    for (const [word, names] of namesByWord) {
+    const [most, wanted] = [slipsAllowed(typed), lettersOf(typed)];
+    for (const { word, names, letters } of vocabulary) {
+      if (bitCount(wanted & ~letters) > most) continue;
       const cost = slips(typed, word, most) * 10 + (word === typed ? 0 : 1);
       if (cost === Infinity) continue;
       for (const name of names) found.set(name, Math.min(found.get(name) ?? Infinity, cost + (word === name.first ? 0 : 0.5)));

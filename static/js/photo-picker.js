@@ -39,7 +39,9 @@ export function photoPicker(element, onExif) {
     onExif(readExif(bytes));
     const file = await shrunk(new File([bytes], original.name, { type: original.type }));
     const tile = element.querySelector("template").content.firstElementChild.cloneNode(true);
-    tile.querySelector("img").src = URL.createObjectURL(file);
+    const preview = Object.assign(tile.querySelector("img"), { src: URL.createObjectURL(file) });
+    // Only Safari can draw HEIC.
+    preview.onerror = () => preview.replaceWith(Object.assign(document.createElement("small"), { textContent: file.name }));
     tile.querySelector("button").addEventListener("click", () => {
       files.delete(file);
       tile.remove();

@@ -177,3 +177,22 @@ def test_a_guided_report_pinned_on_a_map_panned_round_the_world(phone, thistle):
     expect(phone.get_by_text("Might be: a hairy daisy")).to_be_visible()
     report = Observation.objects.get()
     assert (report.taxon, report.point.coords, report.photos.count()) == (None, (114, -30), 1)
+
+
+def test_the_species_search_puts_the_meant_name_first(phone):
+    taxa = [
+        [1, "Centaurea solstitialis", "Yellow star-thistle"],
+        [2, "Centaurea stoebe", "Spotted knapweed", "Centaurea maculosa"],
+        [3, "Isatis tinctoria", "Dyer’s woad"],
+        [4, "Isoëtes lacustris", ""],
+    ]
+    meant = {"starthistle": 1, "centuarea sols": 1, "knap weed": 2, "maculosa": 2, "dyers": 3}
+    meant |= {"woad dyer": 3, "isoetes": 4, "zebra": None, "(": None}
+    found = phone.evaluate(
+        """async ([taxa, texts]) => {
+            const search = (await import("/static/js/name-search.js")).nameSearch(taxa);
+            return Object.fromEntries(texts.map((text) => [text, search(text, 6)[0]?.[0] ?? null]));
+        }""",
+        [taxa, list(meant)],
+    )
+    assert found == meant
