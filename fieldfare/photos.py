@@ -1,26 +1,27 @@
 """Photos as they may be published: upright, small, and with nothing in them but the picture."""
 
 import io
+import re
 import struct
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime
 from typing import IO, Any
 
-import pi_heif
 from PIL import ExifTags, Image, ImageCms, ImageOps, UnidentifiedImageError
 
 from fieldfare.errors import InputError
+from fieldfare.heic import heic_to_png
 
 MOST_BYTES = 50_000_000
 MOST_PIXELS = 110_000_000
 LONGEST_SIDE = 2048
 THUMBNAIL_SIDE = 400
-FORMATS = ("JPEG", "PNG", "WEBP", "HEIF")
+FORMATS = ("JPEG", "PNG", "WEBP")
+HEIC_STARTS = re.compile(rb"....ftyp(he|mif|msf)", re.DOTALL)
 # Pillow's decoders share no error class.
 DAMAGE = (OSError, ValueError, SyntaxError, EOFError, RuntimeError, struct.error)
 
-pi_heif.register_heif_opener()
 # Pillow would warn of sizes that MOST_PIXELS allows.
 Image.MAX_IMAGE_PIXELS = MOST_PIXELS
 
@@ -45,12 +46,14 @@ def prepare_photo(source: bytes | IO[bytes], name: str = "The photo") -> Prepare
         raise InputError(f"{name} is larger than {MOST_BYTES // 10**6} MB.")
     too_many_pixels = InputError(f"{name} has more than {MOST_PIXELS // 10**6} megapixels.")
     try:
+        if HEIC_STARTS.match(content):
+            content = heic_to_png(content, most_pixels=MOST_PIXELS, longest_side=LONGEST_SIDE)
         with Image.open(io.BytesIO(content), formats=FORMATS) as original:
             if original.width * original.height > MOST_PIXELS:
                 raise too_many_pixels
             exif = original.getexif()
             (longitude, latitude), day = _place(exif), _day(exif)
-            picture = _picture(original)
+            picture = _picture(original, exif.get(ExifTags.Base.Orientation))
     except Image.DecompressionBombError:
         raise too_many_pixels from None
     except UnidentifiedImageError:
@@ -62,7 +65,7 @@ def prepare_photo(source: bytes | IO[bytes], name: str = "The photo") -> Prepare
     return PreparedPhoto(image, _jpeg(picture), *size, longitude, latitude, day)
 
 
-def _picture(original: Image.Image) -> Image.Image:
+def _picture(original: Image.Image, orientation: int | None) -> Image.Image:
     """Return the pixels alone: shrunk, upright, in sRGB, and on white where they were clear."""
     shrink = min(1, LONGEST_SIDE / max(original.size))
     original.draft(
@@ -73,9 +76,11 @@ def _picture(original: Image.Image) -> Image.Image:
     mode = "RGBA" if original.has_transparency_data else "RGB"
     picture = original if original.mode == mode else original.convert(mode)
     picture.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
-    ImageOps.exif_transpose(picture, in_place=True)
     bare = Image.new("RGB", picture.size, "white")
     bare.paste(picture, mask=picture if mode == "RGBA" else None)
+    # Turning the original would rewrite all of its EXIF, which fails on a malformed tag.
+    bare.getexif()[ExifTags.Base.Orientation] = orientation
+    ImageOps.exif_transpose(bare, in_place=True)
     if profile := original.info.get("icc_profile"):
         with suppress(ImageCms.PyCMSError):
             srgb = ImageCms.createProfile("sRGB")

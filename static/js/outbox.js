@@ -54,7 +54,7 @@ self.outbox = (() => {
           continue;
         }
         if (!(await get(entry.key))) continue;
-        const reply = await post(entry, sender.csrf_token);
+        const reply = await post(entry, sender.csrf_token).catch(() => Response.error());
         if (reply.status === 201) {
           await remove(entry.key);
           outcome.sent += 1;

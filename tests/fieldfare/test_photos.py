@@ -14,6 +14,13 @@ from tests.support.photos import PLACE, camera_exif, photo_file
 HEIC = Path(__file__).with_name("sideways.heic")
 
 
+def crashing_heic():
+    """Two changed bytes make pi-heif end its process with a segmentation fault."""
+    content = bytearray(HEIC.read_bytes())
+    content[176], content[505] = 0o354, 0o155
+    return bytes(content)
+
+
 def opened(content):
     return Image.open(io.BytesIO(content))
 
@@ -62,9 +69,10 @@ def test_a_camera_with_no_fix_and_no_clock_gives_no_place_or_date():
         (b"", "not a readable"),
         (photo_file("GIF").read(), "not a readable"),
         (photo_file(size=(640, 320)).read()[:1500], "damaged"),
-        (HEIC.read_bytes()[:-40], "not a readable"),
+        (HEIC.read_bytes()[:-40], "damaged"),
+        (crashing_heic(), "damaged"),
     ],
-    ids=["empty", "GIF", "cut JPEG", "cut HEIC"],
+    ids=["empty", "GIF", "cut JPEG", "cut HEIC", "crashing HEIC"],
 )
 def test_a_file_that_is_no_photo_is_refused_by_name(content, message):
     with pytest.raises(InputError, match=f"leaf is {message}"):
@@ -76,5 +84,6 @@ def test_a_file_that_is_no_photo_is_refused_by_name(content, message):
 )
 def test_a_photo_past_a_limit_is_refused(monkeypatch, limit, message):
     monkeypatch.setattr(photos, limit, 100)
-    with pytest.raises(InputError, match=message):
-        prepare_photo(photo_file())
+    for source in (photo_file(), HEIC.read_bytes()):
+        with pytest.raises(InputError, match=message):
+            prepare_photo(source)
