@@ -1,12 +1,30 @@
 """What a worker runs for this app's pages."""
 
+from typing import Any
+
+from django.core.files.uploadedfile import UploadedFile
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from accounts.models import User
 from fieldfare.progress import Progress
 from jobs.files import local_path
 from jobs.models import Job
-from jobs.services import JobResult
+from jobs.services import JobResult, job_start, upload_store
+
+
+def area_adding_start(
+    *, user: User, boundary: UploadedFile, regions: UploadedFile | None, **options: Any
+) -> Job:
+    given = {"boundary": boundary, "regions": regions}
+    files = {name: upload_store(upload) for name, upload in given.items() if upload}
+    return job_start(
+        add_area,
+        options | {"regions": None} | files,
+        title=_("Add the area %(name)s") % options,
+        user=user,
+        uploads=list(files.values()),
+    )
 
 
 def add_area(

@@ -25,6 +25,12 @@ def apply_affine(
     return transform @ points
 
 
+def widened(window: Window, cells: int) -> Window:
+    """Add a margin on every side. It may reach beyond the grid."""
+    left, top = window.col_off - cells, window.row_off - cells
+    return Window(left, top, window.width + 2 * cells, window.height + 2 * cells)
+
+
 @dataclass(frozen=True)
 class Grid:
     """Cells are numbered row by row from the top left: `row * width + column`."""

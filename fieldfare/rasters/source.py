@@ -57,16 +57,21 @@ def open_raster(
             )
 
 
-def open_unplaced(path: Path | str, *, name: str) -> DatasetReader:
-    """Open a raster without asking where it lies."""
+def open_file(path: Path | str, *, name: str, driver: str | None = None) -> DatasetReader:
+    """Open a raster, or a container of several. A `driver` is the only one that GDAL may try."""
     if not Path(path).exists():
         raise InputError(f"{name} does not exist.")
     limit_block_cache()
     try:
         with warnings.catch_warnings(action="ignore", category=NotGeoreferencedWarning):
-            dataset = rasterio.open(Path(path).resolve())
+            return rasterio.open(Path(path).absolute(), driver=driver)
     except RasterioIOError as error:
         raise InputError(f"{name} cannot be read as a raster. Save it as a GeoTIFF.") from error
+
+
+def open_unplaced(path: Path | str, *, name: str) -> DatasetReader:
+    """Open a raster without asking where it lies."""
+    dataset = open_file(path, name=name)
     if dataset.count == 0:
         dataset.close()
         raise InputError(f"{name} holds several rasters, or none. Save each one as a GeoTIFF.")

@@ -1,29 +1,19 @@
-import hashlib
-from collections import Counter
+"""An area's layers, as training and the pages use them."""
+
 from collections.abc import Collection, Sequence
-from contextlib import ExitStack
-from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from django.db import transaction
+from django.conf import settings
 from django.db.models import QuerySet
 
 from fieldfare.errors import InputError
 from fieldfare.progress import Progress, part_of, silent
 from fieldfare.rasters import stack
-from fieldfare.rasters.align import align_layer, band_names
-from jobs.files import local_path, new_folder, storing
+from jobs.files import local_path
 from models_app.models import Layer
 from occurrences.areas import shape_of
 from occurrences.models import StudyArea
-
-
-@dataclass(frozen=True)
-class Band:
-    file: Path
-    number: int
-    name: str
 
 
 def layers_in_use(area: StudyArea) -> QuerySet[Layer]:
@@ -36,39 +26,12 @@ def open_stack(layers: Sequence[Layer]) -> stack.LayerStack:
     )
 
 
-def layers_add(
-    *,
-    area: StudyArea,
-    files: Sequence[Path],
-    categorical: Collection[str] = (),
-    crs: str | None = None,
-    progress: Progress = silent,
-) -> list[Layer]:
-    """Align and store all the files, or none. Each replaces the layer of the same name."""
-    bands = [
-        Band(file, number, name)
-        for file in files
-        for number, name in enumerate(band_names(file), start=1)
-    ]
-    _check_names(bands, categorical)
-    # A layer's kind is stored once: a newer file of class codes must not turn into numbers.
-    stored = layers_in_use(area).filter(categorical=True).values_list("name", flat=True)
-    classes = {name.casefold() for name in (*categorical, *stored)}
-    layers = []
-    with ExitStack() as cleanup:
-        aligned = Path(cleanup.enter_context(TemporaryDirectory())) / "layer.tif"
-        for index, band in enumerate(bands):
-            layer = Layer(area=area, name=band.name, categorical=band.name.casefold() in classes)
-            step = part_of(progress, index / len(bands), (index + 1) / len(bands))
-            _align(layer, band, aligned, crs, step)
-            (layer.file,) = cleanup.enter_context(storing([aligned], new_folder("layers")))
-            layers.append(layer)
-        with transaction.atomic():
-            StudyArea.objects.select_for_update(no_key=True).only("pk").get(pk=area.pk)
-            for layer in layers:
-                layers_in_use(area).filter(name__iexact=layer.name).update(in_use=False)
-                layer.save()
-    return layers
+def layer_named(area: StudyArea, name: str) -> Layer:
+    layer = layers_in_use(area).filter(name__iexact=name.strip()).first()
+    if layer is None:
+        known = ", ".join(layers_in_use(area).values_list("name", flat=True)) or "none yet"
+        raise InputError(f"{area} has no layer named {name}. Its layers are: {known}.")
+    return layer
 
 
 def layer_withdraw(layer: Layer) -> None:
@@ -76,36 +39,55 @@ def layer_withdraw(layer: Layer) -> None:
     Layer.objects.filter(pk=layer.pk).update(in_use=False)
 
 
-def _check_names(bands: Sequence[Band], categorical: Collection[str]) -> None:
-    names = Counter(band.name.casefold() for band in bands)
-    for band in bands:
-        if names[band.name.casefold()] > 1:
-            raise InputError(
-                f"{band.file.name}: two layers would be named {band.name}. Rename one."
-            )
-    for name in categorical:
-        if name.casefold() not in names:
-            raise InputError(
-                f"{name} is marked as categorical, but the layers are named: "
-                f"{', '.join(band.name for band in bands)}."
-            )
+def layers_add(
+    *,
+    area: StudyArea,
+    files: Sequence[Path],
+    categorical: Collection[str] = (),
+    continuous: Collection[str] = (),
+    only: Collection[str] = (),
+    mosaic: str | None = None,
+    crs: str | None = None,
+    trusted: bool = False,
+    progress: Progress = silent,
+) -> list[Layer]:
+    """Align and store all the files, or none. Each replaces the layer of the same name.
+
+    It keeps that layer's kind unless it is named in `categorical` or `continuous`, so that a
+    newer file of class codes does not turn into numbers. No upload may be `trusted`.
+    """
+    from fieldfare.rasters.bands import find_bands, mosaic_of
+    from models_app.layers.storing import bands_store, chosen_bands
+
+    stored = layers_in_use(area).filter(categorical=True).values_list("name", flat=True)
+    classes = {name.casefold() for name in categorical}
+    numbers = {name.casefold() for name in continuous}
+    if both := classes & numbers:
+        raise InputError(f"{both.pop()} is marked as both categorical and continuous.")
+    classes |= {name.casefold() for name in stored} - numbers
+    with TemporaryDirectory() as scratch:
+        progress(0, "Reading the files")
+        bands = find_bands(files, Path(scratch), trusted=trusted, crs=crs)
+        if mosaic:
+            bands = mosaic_of(bands, mosaic.strip(), Path(scratch), crs)
+        bands = chosen_bands(bands, only=only, categorical=categorical, continuous=continuous)
+        return bands_store(area, bands, classes=classes, crs=crs, progress=progress)
 
 
-def _align(
-    layer: Layer, band: Band, destination: Path, crs: str | None, progress: Progress
-) -> None:
-    aligned = align_layer(
-        band.file,
-        destination,
-        grid=layer.area.grid,
-        boundary=shape_of(layer.area),
-        categorical=layer.categorical,
-        crs=crs,
-        band=band.number,
-        progress=progress,
-    )
-    layer.minimum, layer.maximum = aligned.minimum, aligned.maximum
-    layer.missing_share = aligned.missing_cells / (aligned.cells + aligned.missing_cells)
-    layer.source_name = band.file.name
-    with band.file.open("rb") as source:
-        layer.source_sha256 = hashlib.file_digest(source, "sha256").hexdigest()
+def layers_fetch(
+    *, area: StudyArea, names: Sequence[str], progress: Progress = silent
+) -> list[Layer]:
+    """Download layers of the catalogue, and store all of them or none."""
+    from fieldfare.rasters.catalogue import fetch_bands
+    from models_app.layers.storing import bands_store
+
+    with TemporaryDirectory() as scratch:
+        bands = fetch_bands(
+            names,
+            Path(scratch),
+            url=settings.LAYER_CATALOGUE_URL,
+            boundary=shape_of(area),
+            cell_size=area.cell_size,
+            progress=part_of(progress, 0, 0.5),
+        )
+        return bands_store(area, bands, progress=part_of(progress, 0.5, 1))

@@ -1,5 +1,6 @@
 from django.db import models
 from django.db.models import Q
+from django.urls import reverse
 
 from occurrences.models import StudyArea
 
@@ -17,6 +18,12 @@ class Layer(models.Model):
     minimum = models.FloatField()
     maximum = models.FloatField()
     missing_share = models.FloatField(help_text="Of the area's cells.")
+    missing_cells = models.BigIntegerField(default=0)
+    gaps = models.BinaryField(default=b"", help_text="A bit for each sampled cell with no value.")
+    sampled_cells = models.IntegerField(default=0)
+    classes = models.JSONField(default=list)
+    is_mask = models.BooleanField(default=False, help_text="It is 1, or has no value.")
+    made_from = models.ManyToManyField("self", symmetrical=False, related_name="derived")
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -29,3 +36,11 @@ class Layer(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("layer", args=[self.pk])
+
+    @property
+    def range_labels(self) -> tuple[str, ...]:
+        ends = self.minimum, self.maximum
+        return tuple(f"{end:,.0f}" if abs(end) >= 1000 else f"{end:.4g}" for end in ends)

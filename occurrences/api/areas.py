@@ -1,5 +1,11 @@
-from rest_framework import permissions, serializers, viewsets
+from drf_spectacular.utils import extend_schema
+from rest_framework import permissions, serializers, status, viewsets
+from rest_framework.request import Request
+from rest_framework.response import Response
 
+from accounts.permissions import IsManager
+from jobs.api import JobSerializer
+from occurrences.jobs import area_adding_start
 from occurrences.models import StudyArea
 
 
@@ -9,9 +15,28 @@ class AreaSerializer(serializers.ModelSerializer):
         fields = ["id", "name", "crs", "cell_size", "cells"]
 
 
+class NewAreaSerializer(serializers.Serializer):
+    name = serializers.CharField(max_length=100)
+    boundary = serializers.FileField()
+    cell_size = serializers.IntegerField(min_value=1, help_text="In metres.")
+    regions = serializers.FileField(default=None)
+    crs = serializers.CharField(default=None)
+
+
 class AreaViewSet(viewsets.ReadOnlyModelViewSet):
     """The study areas."""
 
-    permission_classes = [permissions.AllowAny]
     queryset = StudyArea.objects.defer("boundary")
     serializer_class = AreaSerializer
+
+    def get_permissions(self) -> list[permissions.BasePermission]:
+        is_reading = self.request.method in permissions.SAFE_METHODS
+        return [permissions.AllowAny() if is_reading else IsManager()]
+
+    @extend_schema(request=NewAreaSerializer, responses={202: JobSerializer})
+    def create(self, request: Request) -> Response:
+        """Start a job that adds an area, as `add_area` does. For managers."""
+        given = NewAreaSerializer(data=request.data)
+        given.is_valid(raise_exception=True)
+        job = area_adding_start(user=request.user, **given.validated_data)
+        return Response(JobSerializer(job).data, status.HTTP_202_ACCEPTED)

@@ -7,7 +7,7 @@ from occurrences.forms.fields import crs_field
 class AreaForm(forms.Form):
     name = forms.CharField(label=_("Name"), max_length=100)
     boundary = forms.FileField(
-        label=_("Boundary"), help_text=_("GeoJSON, GeoPackage or a zipped shapefile.")
+        label=_("Boundary"), help_text=_("GeoJSON, GeoPackage, KML or a zipped shapefile.")
     )
     cell_size = forms.FloatField(
         label=_("Cell size in metres"),

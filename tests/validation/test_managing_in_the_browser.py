@@ -34,5 +34,6 @@ def test_from_an_empty_site_to_an_accuracy_report_without_a_command(client, mana
 def test_an_upload_that_is_no_geotiff_is_refused(island, client, manager):
     client.force_login(manager)
     upload = SimpleUploadedFile("rain.tif", b"<VRTDataset/>")
-    page = client.post(f"/manage/areas/{island.area.pk}/layers/", {"rasters": [upload]})
-    assert "rain.tif is not a GeoTIFF" in page.text
+    job_page = client.post(f"/manage/areas/{island.area.pk}/layers/", {"rasters": [upload]}).url
+    run_jobs()
+    assert "rain.tif is not a GeoTIFF" in client.get(job_page).text

@@ -149,22 +149,48 @@ def test_bands_are_named_and_aligned_one_by_one(align, write_raster):
     assert band_names(single, name="slope.asc") == ["slope"]
 
 
-@pytest.mark.skipif(not shutil.which("gdalwarp"), reason="gdalwarp is not installed")
+needs_gdalwarp = pytest.mark.skipif(
+    not shutil.which("gdalwarp"), reason="gdalwarp is not installed"
+)
+
+
+def gdalwarp(source, grid, method, folder):
+    bounds = rasterio.transform.array_bounds(grid.height, grid.width, grid.transform)
+    options = f"-q -overwrite -et 0 -ot Float32 -dstnodata nan -r {method}".split()
+    place = ["-t_srs", grid.crs, "-te", *bounds, "-ts", grid.width, grid.height]
+    reference = folder / "reference.tif"
+    subprocess.run(["gdalwarp", *options, *map(str, place), source, reference], check=True)
+    with rasterio.open(reference) as dataset:
+        return dataset.read(1)
+
+
+@needs_gdalwarp
+@pytest.mark.parametrize(
+    ("method", "degrees"), [("bilinear", 0.004), ("average", 0.0008), ("near", 0.004)]
+)
+def test_four_windows_agree_with_one_gdalwarp(align, write_raster, tmp_path, method, degrees):
+    grid = Grid("EPSG:32612", Affine(100, 0, 400_000, 0, -100, 4_400_000), 540, 540)
+    side = round(0.8 / degrees)
+    values = np.random.default_rng(0).integers(0, 100, (side, side)).astype("float32")
+    transform = Affine(degrees, 0, -112.25, 0, -degrees, 39.9)
+    source = write_raster(values, crs="EPSG:4326", transform=transform)
+    aligned, summary = align(source, grid, None, categorical=method == "near")
+    assert summary.missing_cells == 0
+    differs = np.abs(aligned - gdalwarp(source, grid, method, tmp_path)) > 0.05
+    # A centre on the very border of two classes may fall to either.
+    assert differs.mean() <= (2e-4 if method == "near" else 0)
+
+
+@needs_gdalwarp
 def test_real_layers_agree_with_gdalwarp(align, real_data, tmp_path):
     boundary = read_boundary(real_data / "utah-weeds/utah_state.geojson")
     grid = grid_for_boundary(boundary, cell_size=1000)
-    bounds = rasterio.transform.array_bounds(grid.height, grid.width, grid.transform)
     sources = sorted((real_data / "utah-weeds/rasters").glob("*.tif"))
     assert len(sources) == 18
     for source in sources:
         method = {"ecoregions": "near", "forest_mask": "average"}.get(source.stem, "bilinear")
         aligned, summary = align(source, grid, boundary, categorical=method == "near")
-        options = f"-q -overwrite -et 0 -tr 1000 1000 -ot Float32 -dstnodata nan -r {method}"
-        place = ["-t_srs", grid.crs, "-te", *map(str, bounds)]
-        reference = tmp_path / "reference.tif"
-        subprocess.run(["gdalwarp", *options.split(), *place, source, reference], check=True)
-        with rasterio.open(reference) as dataset:
-            expected = dataset.read(1)[~np.isnan(aligned)]
+        expected = gdalwarp(source, grid, method, tmp_path)[~np.isnan(aligned)]
         tolerance = 1e-4 * (summary.maximum - summary.minimum)
         assert_allclose(aligned[~np.isnan(aligned)], expected, atol=tolerance, err_msg=source.name)
         assert summary.missing_cells < 0.001 * summary.cells
