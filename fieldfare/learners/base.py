@@ -1,4 +1,4 @@
-"""What the five learners share: input checks, a fixed row order and prediction."""
+"""What the learners share: input checks, a fixed row order and prediction."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence

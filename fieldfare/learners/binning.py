@@ -14,7 +14,10 @@ trailing_zeros: Any = numbers.trailing_zeros
 
 
 def find_edges(
-    layers: NDArray[np.float32], categorical: NDArray[np.bool_], presence: NDArray[np.bool_]
+    layers: NDArray[np.float32],
+    categorical: NDArray[np.bool_],
+    presence: NDArray[np.bool_],
+    bins: int = BINS,
 ) -> NDArray[np.float32]:
     """Return (layers, BINS) ascending values, padded with infinity.
 
@@ -22,24 +25,28 @@ def find_edges(
     """
     edges = np.full((len(layers), BINS), np.inf, dtype=np.float32)
     for layer, values in enumerate(layers):
-        found = _commonest_classes(values) if categorical[layer] else _cuts(values, presence)
+        found = (
+            _commonest(values, bins - 1) if categorical[layer] else _cuts(values, presence, bins)
+        )
         edges[layer, : found.size] = found
     return edges
 
 
-def _commonest_classes(values: NDArray[np.float32]) -> NDArray[np.float32]:
+def _commonest(values: NDArray[np.float32], count: int) -> NDArray[np.float32]:
     classes, counts = np.unique(values, return_counts=True)
-    return np.sort(classes[np.argsort(-counts, kind="stable")[:OTHER_CLASS]])
+    return np.sort(classes[np.argsort(-counts, kind="stable")[:count]])
 
 
-def _cuts(values: NDArray[np.float32], presence: NDArray[np.bool_]) -> NDArray[np.float32]:
+def _cuts(
+    values: NDArray[np.float32], presence: NDArray[np.bool_], bins: int
+) -> NDArray[np.float32]:
     distinct = np.unique(values)
     below = np.arange(distinct.size - 1)
-    if distinct.size > BINS:
+    if distinct.size > bins:
         # Quantiles of an even mix of the classes, so that a narrow niche still gets many bins.
         parts = [np.sort(values[rows]) for rows in (presence, ~presence)]
         mix = np.sort([p[np.linspace(0, p.size - 1, BINS * 8).astype(int)] for p in parts], None)
-        quantiles = mix[np.arange(1, BINS) * mix.size // BINS]
+        quantiles = mix[np.arange(1, bins) * mix.size // bins]
         below = np.unique(np.minimum(np.searchsorted(distinct, quantiles), distinct.size - 2))
     lower, upper = distinct[below], distinct[below + 1]
     middle = lower / 2 + upper / 2

@@ -90,7 +90,7 @@ def _solve(features: Features, presence: NDArray[np.bool_], penalties: NDArray) 
         values -= (values @ curvature / curvature.sum())[:, None]
         target = current.copy()
         descent = values @ likelihood.residuals
-        _descend(likelihood.hessian(values), descent, prices, target, tolerance * 1e-4)
+        descend(likelihood.hessian(values), descent, prices, target, tolerance * 1e-4)
         direction = (target - current) @ values + likelihood.residuals.sum() / curvature.sum()
 
         length = 1.0
@@ -124,7 +124,7 @@ def _working_set(
 
 
 @njit(cache=True, nogil=True)
-def _descend(
+def descend(
     hessian: NDArray, descent: NDArray, prices: NDArray, coefficients: NDArray, tolerance: float
 ) -> None:
     """Minimise a quadratic plus a lasso penalty in place, one coefficient at a time."""

@@ -19,13 +19,13 @@ from fieldfare.learners.term_model import (
 )
 
 _KNOTS = 50
-_HINGE_CONSTANT = 0.5
-_RANGE_SHARE = 0.001
+HINGE_CONSTANT = 0.5
+RANGE_SHARE = 0.001
 # Penalty constants: (numbers of presences, the constant at each).
-_LINEAR_CONSTANTS = ([0, 10, 30, 100], [1.0, 1.0, 0.2, 0.05])
-_QUADRATIC_CONSTANTS = ([0, 10, 17, 30, 100], [1.3, 0.8, 0.5, 0.25, 0.05])
+LINEAR_CONSTANTS = ([0, 10, 30, 100], [1.0, 1.0, 0.2, 0.05])
+QUADRATIC_CONSTANTS = ([0, 10, 17, 30, 100], [1.3, 0.8, 0.5, 0.25, 0.05])
 _PRODUCT_CONSTANTS = ([0, 10, 17, 30, 100], [2.6, 1.6, 0.9, 0.55, 0.05])
-_CLASS_CONSTANTS = ([0, 10, 17], [0.65, 0.5, 0.25])
+CLASS_CONSTANTS = ([0, 10, 17], [0.65, 0.5, 0.25])
 
 
 def default_feature_classes(presences: int) -> str:
@@ -49,7 +49,7 @@ class Features:
         plain["low"], plain["high"] = self._plain_values.min(axis=1), self._plain_values.max(axis=1)
         plain_penalties = np.maximum(
             constants * self._spread(plain) / math.sqrt(self._presences.shape[1]),
-            _RANGE_SHARE * (plain["high"] - plain["low"]),
+            RANGE_SHARE * (plain["high"] - plain["low"]),
         )
 
         hinged = sample.continuous_layers if "h" in classes else np.empty(0, dtype=np.intp)
@@ -82,12 +82,12 @@ class Features:
 
     def _plain_terms(self, sample: Sample, classes: str) -> tuple[NDArray[np.void], NDArray]:
         continuous = sample.continuous_layers
-        parts, table = [], _LINEAR_CONSTANTS
+        parts, table = [], LINEAR_CONSTANTS
         if "l" in classes:
             parts.append(make_terms(LINEAR, continuous))
         if "q" in classes:
             parts.append(make_terms(PRODUCT, continuous, other_layer=continuous))
-            table = _QUADRATIC_CONSTANTS
+            table = QUADRATIC_CONSTANTS
         if "p" in classes and continuous.size > 1:
             first, second = np.triu_indices(continuous.size, k=1)
             parts.append(make_terms(PRODUCT, continuous[first], other_layer=continuous[second]))
@@ -95,14 +95,14 @@ class Features:
         parts += [make_terms(CLASS, j, sample.classes(j)) for j in sample.categorical_layers]
         terms, count = join_terms(parts), self._presences.shape[1]
         return terms, np.where(
-            terms["kind"] == CLASS, np.interp(count, *_CLASS_CONSTANTS), np.interp(count, *table)
+            terms["kind"] == CLASS, np.interp(count, *CLASS_CONSTANTS), np.interp(count, *table)
         )
 
     def _hinge_penalties(self, terms: NDArray[np.void]) -> NDArray[np.float64]:
         knots, root = terms["knot"], math.sqrt(self._presences.shape[1])
         ranges = knots[-1] - knots if terms["kind"][0] == HINGE_UP else knots - knots[0]
         spread = np.maximum(self._spread(terms), ranges / root)
-        return np.maximum(_HINGE_CONSTANT * spread / root, _RANGE_SHARE * ranges)
+        return np.maximum(HINGE_CONSTANT * spread / root, RANGE_SHARE * ranges)
 
     def _spread(self, terms: NDArray[np.void]) -> NDArray[np.float64]:
         """Return each term's standard deviation over the presences."""

@@ -1,15 +1,17 @@
-"""The two forms that a fitted learner takes, and their storage as plain arrays."""
+"""The forms that a fitted learner takes, and their storage as plain arrays."""
 
 from dataclasses import fields
 from pathlib import Path
+from typing import get_args
 
 import numpy as np
 
+from fieldfare.learners.pair_model import PairModel
 from fieldfare.learners.term_model import TermModel
 from fieldfare.learners.tree_model import TreeModel
 
-Model = TermModel | TreeModel
-MODEL_FORMS: dict[str, type[Model]] = {form.form: form for form in (TermModel, TreeModel)}
+Model = TermModel | TreeModel | PairModel
+MODEL_FORMS: dict[str, type[Model]] = {form.form: form for form in get_args(Model)}
 
 
 def save_model(model: Model, path: Path) -> None:

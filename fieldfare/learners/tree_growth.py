@@ -45,7 +45,7 @@ class TreeGrower:
     ) -> None:
         """Add a tree fitted to the rows that have weight. `targets` are already weighted."""
         seed = int(rng.integers(1, 2**62))
-        size = _grow(
+        size = grow_tree(
             self._bins, self._categorical, targets, weights, self._shape, seed, self._scratch
         )
         # Copying bytes is much quicker than copying records field by field.
@@ -66,7 +66,7 @@ class TreeGrower:
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
-def _grow(
+def grow_tree(
     bins: NDArray,
     categorical: NDArray,
     targets: NDArray,

@@ -17,6 +17,13 @@ class Member:
     name: str
     model: Model
     threshold: float
+    weight: float  # the members' weights sum to 1
+    columns: tuple[int, ...]  # where the model's layers stand among the ensemble's
+
+    def predict(self, layers: NDArray[np.float32]) -> NDArray[np.float32]:
+        """Predict for a (layers, cells) array of all the ensemble's layers, with no gaps."""
+        uses_all = self.columns == tuple(range(len(layers)))
+        return self.model.predict(layers if uses_all else layers[list(self.columns)])
 
 
 @dataclass(frozen=True)
@@ -46,21 +53,25 @@ class Cutoff:
     threshold: float
 
 
-def mean_suitability(scores: Sequence[NDArray[np.float32]]) -> NDArray[np.float32]:
+def mean_suitability(
+    scores: Sequence[NDArray[np.float32]], weights: Sequence[float | NDArray[np.float64]]
+) -> NDArray[np.float32]:
     total = np.zeros(scores[0].size)
-    for member_scores in scores:
-        total += member_scores
-    return (total / len(scores)).astype(np.float32)
+    for member_scores, weight in zip(scores, weights, strict=True):
+        total += np.multiply(member_scores, weight, dtype=np.float64)
+    return (total / sum(weights)).astype(np.float32)
 
 
 def combine(
-    scores: Sequence[NDArray[np.float32]], thresholds: Sequence[float], cutoff: Cutoff
+    suitability: NDArray[np.float32],
+    scores: Sequence[NDArray[np.float32]],
+    thresholds: Sequence[float],
+    cutoff: Cutoff,
 ) -> Prediction:
-    """Turn the members' scores into the three outputs.
+    """Turn the members' scores and their mean into the three outputs.
 
     Thresholds are float32 values and meet float32 scores, so a stored raster gives the same answer.
     """
-    suitability = mean_suitability(scores)
     votes = np.zeros(suitability.size, dtype=np.uint8)
     for member_scores, threshold in zip(scores, thresholds, strict=True):
         votes += member_scores >= threshold
@@ -77,18 +88,32 @@ class Ensemble:
 
     def predict(self, values: ArrayLike) -> Prediction:
         """Predict at points. `values` is (points, layers), in the order of `layers`."""
+        size, complete, layers = self._complete(values)
+        prediction = Prediction.missing(size)
+        prediction.fill(complete, self.predict_complete(layers))
+        return prediction
+
+    def predict_members(self, values: ArrayLike) -> dict[str, NDArray[np.float32]]:
+        """Return each member's suitability at points, by name. `values` is as for `predict`."""
+        size, complete, layers = self._complete(values)
+        scores = {member.name: np.full(size, np.nan, np.float32) for member in self.members}
+        for member in self.members:
+            scores[member.name][complete] = member.predict(layers)
+        return scores
+
+    def predict_complete(self, layers: NDArray[np.float32]) -> Prediction:
+        """Predict for a (layers, cells) array that has no gaps."""
+        scores = [member.predict(layers) for member in self.members]
+        mean = mean_suitability(scores, [member.weight for member in self.members])
+        return combine(mean, scores, [member.threshold for member in self.members], self.cutoff)
+
+    def _complete(self, values: ArrayLike) -> tuple[int, NDArray[np.intp], NDArray[np.float32]]:
+        """Return the number of points, those with every value, and their (layers, points)."""
         rows = np.asarray(values, dtype=np.float32)
         if rows.ndim != 2 or rows.shape[1] != len(self.layers):
             raise InputError(f"The model needs one column for each of {', '.join(self.layers)}.")
         complete = np.flatnonzero(np.isfinite(rows).all(axis=1))
-        prediction = Prediction.missing(len(rows))
-        prediction.fill(complete, self.predict_complete(np.ascontiguousarray(rows[complete].T)))
-        return prediction
-
-    def predict_complete(self, layers: NDArray[np.float32]) -> Prediction:
-        """Predict for a (layers, cells) array that has no gaps."""
-        scores = [member.model.predict(layers) for member in self.members]
-        return combine(scores, [member.threshold for member in self.members], self.cutoff)
+        return len(rows), complete, np.ascontiguousarray(rows[complete].T)
 
     def has_unseen_class(self, layers: NDArray[np.float32]) -> NDArray[np.bool_]:
         """Mark the cells of a (layers, cells) array with a class that training never saw."""

@@ -5,10 +5,21 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
+from fieldfare.suitability.settings import Settings
 from fieldfare.suitability.training_rows import TrainingRows
 
 _BLOCKS_ACROSS = 10
 _OCCUPIED_BLOCKS_PER_FOLD = 2
+Folds = NDArray[np.intp]
+
+
+def both_folds(rows: TrainingRows, settings: Settings) -> tuple[Folds, Folds]:
+    """Return each row's random fold and its spatial one. Every fold holds a presence."""
+    rng, presences = np.random.default_rng(settings.seed), int(rows.presence.sum())
+    return (
+        random_folds(rows, min(settings.folds, presences), rng),
+        spatial_folds(rows, min(settings.spatial_folds, presences), rng),
+    )
 
 
 def random_folds(rows: TrainingRows, count: int, rng: np.random.Generator) -> NDArray[np.intp]:

@@ -13,11 +13,13 @@ from fieldfare.rasters.stack import LayerStack
 from fieldfare.suitability.projection import CellCounts, project
 from fieldfare.suitability.sampling import sample_training_rows
 from fieldfare.suitability.settings import Settings
-from fieldfare.suitability.storage import TRAINING_ROWS, save_ensemble
+from fieldfare.suitability.storage import PREDICTIONS, TRAINING_ROWS, save_ensemble
 from fieldfare.suitability.training import train_ensemble
 
 # Training takes about as long as projecting this many cells, which apportions the progress bar.
 _TRAINING_IN_CELLS = 4_000_000
+# Two rules' areas are compared on this many random cells.
+_AREA_CELLS = 20_000
 
 
 @dataclass(frozen=True)
@@ -35,20 +37,26 @@ def make_habitat_map(
     stack: LayerStack,
     out_dir: Path,
     settings: Settings,
+    absence_cells: ArrayLike = (),
     progress: Progress = silent,
     workers: int | None = None,
 ) -> HabitatMap:
     """Train, store and project. A run that fails or is cancelled adds no file to `out_dir`.
 
-    `group_cells` hold reports of the other taxa in the group. Both lists of cells may repeat, come
-    in any order, and include OFF_GRID or cells without values. `workers` defaults to all cores.
+    `group_cells` hold reports of the other taxa in the group, and `absence_cells` searches that
+    found nothing. Lists of cells may repeat, come in any order, and include OFF_GRID or cells
+    without values. `workers` defaults to all cores.
     """
     progress(0, "Reading the layers")
-    sampling = sample_training_rows(presence_cells, group_cells, stack, settings)
+    sampling = sample_training_rows(presence_cells, group_cells, stack, settings, absence_cells)
     rows = sampling.rows
     trained = _TRAINING_IN_CELLS / (_TRAINING_IN_CELLS + stack.grid.width * stack.grid.height)
+
+    def landscape(layers: tuple[str, ...]) -> NDArray[np.float32]:
+        return stack.subset(layers).sample(stack.random_cells(_AREA_CELLS, seed=settings.seed))
+
     training = train_ensemble(
-        rows, settings, workers=workers, progress=part_of(progress, 0, trained)
+        rows, settings, landscape=landscape, workers=workers, progress=part_of(progress, 0, trained)
     )
 
     out_dir.mkdir(parents=True, exist_ok=True)
@@ -60,12 +68,14 @@ def make_habitat_map(
         summary = {
             "presences": int(rows.presence.sum()),
             "presences_without_values": sampling.presences_without_values,
+            "presences_thinned": sampling.presences_thinned,
             "background": {"kind": sampling.background.kind, **asdict(sampling.background)},
             **training.summary,
             "cells": asdict(counts),
             "notes": [*sampling.notes, *training.summary["notes"], *_map_notes(counts)],
         }
         rows.save(draft / TRAINING_ROWS)
+        training.predictions.save(draft / PREDICTIONS)
         save_ensemble(training.ensemble, draft, settings=settings, summary=summary)
         for path in list(draft.iterdir()):
             path.replace(out_dir / path.name)

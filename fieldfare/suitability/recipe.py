@@ -1,4 +1,4 @@
-"""The five members, and how each is simplified when it overfits."""
+"""The members, and how each is simplified when it overfits."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -9,6 +9,9 @@ from fieldfare.learners.forest import BalancedForest
 from fieldfare.learners.glm import GLM
 from fieldfare.learners.mars import MARS
 from fieldfare.learners.maxent import Maxent
+from fieldfare.learners.small_forests import SmallForests
+from fieldfare.learners.small_maxents import SmallMaxents
+from fieldfare.suitability.settings import FULL_ENSEMBLE_CELLS
 
 
 @dataclass(frozen=True)
@@ -18,6 +21,7 @@ class MemberRecipe:
     learner: type[Learner]
     # Parameters of the first attempt, then of ever simpler ones.
     attempts: tuple[dict[str, Any], ...]
+    weight: float = 1.0  # in the ensemble's mean
 
     def build(self, attempt: int, *, categorical: list[int], seed: int, final: bool) -> Learner:
         learner = self.learner(**self.attempts[attempt])
@@ -55,3 +59,12 @@ PAPER_RECIPE = (
         ({}, {"min_leaf_rows": 10}, {"min_leaf_rows": 10, "max_depth": 3}),
     ),
 )
+SMALL_RECIPE = (
+    MemberRecipe("small_maxents", "Maxent on pairs of layers", SmallMaxents, ({},)),
+    MemberRecipe("small_forests", "Forests on pairs of layers", SmallForests, ({},)),
+)
+
+
+def recipes_for(name: str, presences: int) -> tuple[MemberRecipe, ...]:
+    """Return the members that are fitted for one taxon alone."""
+    return SMALL_RECIPE if presences < FULL_ENSEMBLE_CELLS else PAPER_RECIPE

@@ -3,31 +3,14 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from fieldfare.errors import CannotModelError
 from fieldfare.rasters.stack import LayerStack
+from fieldfare.suitability.background import Background, Cells, choose_background
 from fieldfare.suitability.settings import MIN_PRESENCE_CELLS, Settings
+from fieldfare.suitability.thinning import thin
 from fieldfare.suitability.training_rows import TrainingRows
-
-# With fewer cells of other taxa, the group says nothing about where people look.
-MIN_GROUP_CELLS = 30
-# A target group with fewer cells than this is topped up with random ones.
-SMALL_GROUP_CELLS = 1000
-
-
-@dataclass(frozen=True)
-class Background:
-    """How many background cells came from each source."""
-
-    target_group: int
-    random: int
-
-    @property
-    def kind(self) -> str:
-        if not self.target_group:
-            return "random"
-        return "target_group_and_random" if self.random else "target_group"
 
 
 @dataclass(frozen=True)
@@ -35,68 +18,69 @@ class Sampling:
     rows: TrainingRows
     background: Background
     presences_without_values: int
+    presences_thinned: int
     notes: tuple[str, ...]
 
 
 def sample_training_rows(
-    presence_cells: ArrayLike, group_cells: ArrayLike, stack: LayerStack, settings: Settings
+    presence_cells: ArrayLike,
+    group_cells: ArrayLike,
+    stack: LayerStack,
+    settings: Settings,
+    absence_cells: ArrayLike = (),
 ) -> Sampling:
     """Return one row for each distinct presence cell, then one for each background cell."""
     reported = np.unique(np.asarray(presence_cells, dtype=np.int64))
-    presences = _with_values(reported, stack)
-    lost = reported.size - presences.size
-    if presences.size < MIN_PRESENCE_CELLS:
-        raise CannotModelError(_too_few(presences.size, lost))
+    usable = cells_with_values(reported, stack)
+    # All are thinned alike, or the background would no longer share the presences' bias.
+    presences, others, absences = (
+        thin(cells, stack.grid, settings.thinning_m, settings.seed)
+        for cells in (
+            usable,
+            cells_with_values(group_cells, stack),
+            np.setdiff1d(cells_with_values(absence_cells, stack), usable),
+        )
+    )
+    lost, thinned = reported.size - usable.size, usable.size - presences.size
+    require_presences(presences.size, lost=lost, thinned=thinned)
 
-    others = _with_values(np.unique(np.asarray(group_cells, dtype=np.int64)), stack)
-    background_cells, background = _choose_background(presences, others, stack, settings)
+    cells, background = choose_background(presences, others, absences, stack, settings)
     notes = []
-    if others.size and not background.target_group:
+    if others.size and background.kind == "random" and settings.background != "random":
         notes.append(
             f"The background is random: other taxa of the group are in only {others.size} cells."
         )
+    if thinned:
+        notes.append(f"Presence cells removed by thinning: {thinned:,}.")
+    rows = rows_at(stack, np.concatenate([presences, cells]), presences=presences.size)
+    return Sampling(rows, background, lost, thinned, tuple(notes))
 
-    cells = np.concatenate([presences, background_cells])
+
+def rows_at(stack: LayerStack, cells: Cells, *, presences: int) -> TrainingRows:
+    """Read the layers at cells, of which the first `presences` are presences."""
     x, y = stack.grid.centres(cells)
-    rows = TrainingRows(
+    return TrainingRows(
         names=tuple(layer.name for layer in stack.layers),
         categorical=np.array([layer.categorical for layer in stack.layers]),
         values=stack.sample(cells),
-        presence=np.arange(cells.size) < presences.size,
+        presence=np.arange(cells.size) < presences,
         cells=cells,
         x=x,
         y=y,
     )
-    return Sampling(rows, background, lost, tuple(notes))
 
 
-def _with_values(cells: NDArray[np.int64], stack: LayerStack) -> NDArray[np.int64]:
-    return cells[np.isfinite(stack.sample(cells)).all(axis=1)]
+def cells_with_values(cells: ArrayLike, stack: LayerStack) -> Cells:
+    distinct = np.unique(np.asarray(cells, dtype=np.int64))
+    return distinct[np.isfinite(stack.sample(distinct)).all(axis=1)]
 
 
-def _too_few(usable: int, lost: int) -> str:
-    reason = (
-        f"{usable} presence {'cell' if usable == 1 else 'cells'}, "
-        f"and {MIN_PRESENCE_CELLS} are needed."
+def require_presences(usable: int, *, lost: int = 0, thinned: int = 0) -> None:
+    if usable >= MIN_PRESENCE_CELLS:
+        return
+    noun = "cell" if usable == 1 else "cells"
+    raise CannotModelError(
+        f"{usable} presence {noun}, and {MIN_PRESENCE_CELLS} are needed."
+        + (f" Left out for want of a value in every layer: {lost}." if lost else "")
+        + (f" Removed by thinning: {thinned}." if thinned else "")
     )
-    return f"{reason} Left out for want of a value in every layer: {lost}." if lost else reason
-
-
-def _choose_background(
-    presences: NDArray[np.int64], others: NDArray[np.int64], stack: LayerStack, settings: Settings
-) -> tuple[NDArray[np.int64], Background]:
-    limit = settings.background_cells
-    if others.size < MIN_GROUP_CELLS:
-        cells = np.sort(stack.random_cells(limit, seed=settings.seed))
-        return cells, Background(target_group=0, random=cells.size)
-
-    # The taxon belongs to its group: its own cells are places where somebody looked.
-    group = np.union1d(presences, others)
-    if group.size > limit:
-        group = np.sort(np.random.default_rng(settings.seed).choice(group, limit, replace=False))
-    wanted = min(group.size, min(SMALL_GROUP_CELLS, limit) - group.size)
-    if wanted <= 0:
-        return group, Background(target_group=group.size, random=0)
-    drawn = stack.random_cells(wanted + group.size, seed=settings.seed)
-    random = drawn[~np.isin(drawn, group)][:wanted]
-    return np.union1d(group, random), Background(target_group=group.size, random=random.size)

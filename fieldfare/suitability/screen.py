@@ -2,19 +2,21 @@
 
 import math
 from dataclasses import dataclass
+from itertools import combinations
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.stats import kendalltau, rankdata
 
-from fieldfare.errors import InputError
 from fieldfare.learners.base import Sample
 from fieldfare.learners.blas import single_threaded_blas
 from fieldfare.learners.logistic import Design, fit_logistic
+from fieldfare.suitability.settings import Settings
 from fieldfare.suitability.training_rows import TrainingRows
 
 _KENDALL_ROWS = 2000
 _RIDGE = 1e-4
+_TOLERANCE = 1e-3
 
 
 @dataclass(frozen=True)
@@ -26,59 +28,75 @@ class ScreenedLayer:
     deviance_explained: float  # percent
 
 
-def screen_layers(
-    rows: TrainingRows, *, limit: float, pinned: tuple[str, ...] = ()
-) -> list[ScreenedLayer]:
-    """Return a decision for each layer, in the order of `rows.names`.
+class Screen:
+    """Correlations owe nothing to the labels, so all folds share them. Deviance is each fold's."""
 
-    Class codes have no order, so a categorical layer is correlated with nothing.
-    """
-    if unknown := [name for name in pinned if name not in rows.names]:
-        raise InputError(
-            f"Cannot pin {', '.join(unknown)}. The layers are {', '.join(rows.names)}."
-        )
-    sample = Sample.of(rows.values, rows.presence, rows.categorical_columns)
-    varying = [*sample.continuous_layers, *sample.categorical_layers]
-    decisions = dict.fromkeys(
-        range(len(rows.names)), (False, "It has one value in all training cells.")
-    )
-    with single_threaded_blas():
-        explained = {j: _deviance_explained(sample, j) for j in varying}
-        correlations = _Correlations(sample.layers)
+    def __init__(self, rows: TrainingRows, settings: Settings) -> None:
+        rows.require_layers(settings.pinned, "pin")
+        rows.require_layers(settings.left_out, "leave out")
+        self.settings = settings
+        self.correlations = correlation_matrix(rows)
+
+    def kept(self, rows: TrainingRows) -> tuple[str, ...]:
+        """Return the layers that these rows choose, in alphabetical order."""
+        if not rows.has_both_classes:
+            return rows.names
+        # A layer with no rival stays whatever it explains.
+        has_rival = (self.correlations > self.settings.correlation_limit).sum(axis=1) > 1
+        return tuple(sorted(layer.name for layer in self._decide(rows, has_rival) if layer.kept))
+
+    def decisions(self, rows: TrainingRows) -> list[ScreenedLayer]:
+        """Return a decision for each layer, in the order of `rows.names`."""
+        return self._decide(rows, np.ones(len(rows.names), dtype=bool))
+
+    def _decide(self, rows: TrainingRows, to_rank: NDArray[np.bool_]) -> list[ScreenedLayer]:
+        names, pinned, left_out = rows.names, self.settings.pinned, self.settings.left_out
+        sample = Sample.of(rows.values, rows.presence, rows.categorical_columns)
+        varying = [*sample.continuous_layers, *sample.categorical_layers]
+        with single_threaded_blas():
+            explained = {j: _deviance_explained(sample, j) if to_rank[j] else 0 for j in varying}
+        reasons = [left_out.get(name, "It has one value in all training cells.") for name in names]
         kept: list[int] = []
-        for j in sorted(
-            varying, key=lambda j: (rows.names[j] not in pinned, -explained[j], rows.names[j])
-        ):
-            rivals = [] if rows.categorical[j] else [k for k in kept if not rows.categorical[k]]
-            strength, rival = max(((correlations.between(j, k), k) for k in rivals), default=(0, j))
-            if rows.names[j] in pinned or strength <= limit:
+        for j in sorted(varying, key=lambda j: (names[j] not in pinned, -explained[j], names[j])):
+            if names[j] in left_out:
+                continue
+            strengths = np.nan_to_num(self.correlations[j])
+            strength, rival = max(((strengths[k], k) for k in kept), default=(0, j))
+            if names[j] in pinned or strength <= self.settings.correlation_limit:
                 kept.append(j)
-                decisions[j] = (True, "It is pinned." if rows.names[j] in pinned else "")
+                reasons[j] = "It is pinned." if names[j] in pinned else ""
             else:
-                why = "is pinned" if rows.names[rival] in pinned else "explains more deviance"
-                reason = (
-                    f"Its correlation with {rows.names[rival]}, which {why}, is {strength:.2f}."
-                )
-                decisions[j] = (False, reason)
-    return [
-        ScreenedLayer(name, bool(rows.categorical[j]), *decisions[j], explained.get(j, 0.0))
-        for j, name in enumerate(rows.names)
-    ]
+                why = "is pinned" if names[rival] in pinned else "explains more deviance"
+                reasons[j] = f"Its correlation with {names[rival]}, which {why}, is {strength:.2f}."
+        return [
+            ScreenedLayer(
+                name, bool(rows.categorical[j]), j in kept, reasons[j], explained.get(j, 0.0)
+            )
+            for j, name in enumerate(names)
+        ]
 
 
-class _Correlations:
-    def __init__(self, layers: NDArray[np.float32]) -> None:
-        self._layers, self._ranks = layers, rankdata(layers, axis=1)
-        # A Sample's order is as good as random within each class.
-        self._thinned = layers[:, :: math.ceil(layers.shape[1] / _KENDALL_ROWS)]
+def correlation_matrix(rows: TrainingRows) -> NDArray[np.float64]:
+    """Return the largest of |Pearson|, |Spearman| and |Kendall| for every two layers.
 
-    def between(self, first: int, second: int) -> float:
-        """Return the largest of |Pearson|, |Spearman| and |Kendall|."""
-        pair = [first, second]
-        found = [np.corrcoef(rows[pair]).flat[1] for rows in (self._layers, self._ranks)]
-        if np.ptp(self._thinned[pair], axis=1).all():
-            found.append(kendalltau(*self._thinned[pair]).statistic)
-        return float(np.abs(found).max())
+    It is NaN for a constant layer, and for a categorical one, whose codes have no order.
+    """
+    sample = Sample.of(rows.values, rows.presence, rows.categorical_columns)
+    continuous = sample.continuous_layers
+    matrix = np.full((len(rows.names),) * 2, np.nan)
+    if not continuous.size:
+        return matrix
+    layers = sample.layers[continuous]
+    with single_threaded_blas():
+        both = [np.atleast_2d(np.corrcoef(values)) for values in (layers, rankdata(layers, axis=1))]
+    found = np.abs(both).max(axis=0)
+    # A Sample's order is as good as random within each class.
+    thinned = layers[:, :: math.ceil(layers.shape[1] / _KENDALL_ROWS)]
+    for j, k in combinations(np.flatnonzero(np.ptp(thinned, axis=1)), 2):
+        tau = kendalltau(thinned[j], thinned[k]).statistic
+        found[j, k] = found[k, j] = max(found[j, k], abs(tau))
+    matrix[np.ix_(continuous, continuous)] = found
+    return matrix
 
 
 def _deviance_explained(sample: Sample, layer: int) -> float:
@@ -88,7 +106,9 @@ def _deviance_explained(sample: Sample, layer: int) -> float:
         basis = (values == sample.classes(layer)[1:, None]).astype(np.float64)
     else:
         basis = _natural_spline(values)
-    fit = fit_logistic(Design.of(basis).matrix, sample.presence, weights, ridge=_RIDGE)
+    fit = fit_logistic(
+        Design.of(basis).matrix, sample.presence, weights, ridge=_RIDGE, tolerance=_TOLERANCE
+    )
     null_deviance = 2 * math.log(2) * float(weights.sum())
     return max(0.0, 100 * (1 - fit.deviance / null_deviance))
 

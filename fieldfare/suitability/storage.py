@@ -14,6 +14,7 @@ from fieldfare.suitability.settings import Settings
 FORMAT_VERSION = 1
 MANIFEST = "model.json"
 TRAINING_ROWS = "training_rows.npz"
+PREDICTIONS = "predictions.npz"
 
 
 def save_ensemble(
@@ -26,7 +27,13 @@ def save_ensemble(
         "layers": ensemble.layers,
         "classes": ensemble.classes,
         "members": [
-            {"name": member.name, "form": member.model.form, "threshold": member.threshold}
+            {
+                "name": member.name,
+                "form": member.model.form,
+                "threshold": member.threshold,
+                "weight": member.weight,
+                "columns": member.columns,
+            }
             for member in ensemble.members
         ],
         "cutoff": asdict(ensemble.cutoff),
@@ -46,7 +53,11 @@ def load_ensemble(folder: Path) -> Ensemble:
             )
         members = tuple(
             Member(
-                m["name"], load_model(m["form"], _member_path(folder, m["name"])), m["threshold"]
+                m["name"],
+                load_model(m["form"], _member_path(folder, m["name"])),
+                m["threshold"],
+                m["weight"],
+                tuple(m["columns"]),
             )
             for m in manifest["members"]
         )

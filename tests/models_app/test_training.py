@@ -54,11 +54,17 @@ def test_without_until_the_cutoff_is_the_latest_training_date(island):
     assert version.accuracy.figures["reports"] == 0
 
 
-def test_a_rare_taxon_is_skipped_with_the_reason(island):
-    outcome = train(island, island.scenario.rare, "--until", island.scenario.cutoff)
+def test_a_rare_taxon_gets_small_models(island):
+    train(island, island.scenario.rare, "--until", island.scenario.cutoff)
+    version = version_named(island.area.name, island.scenario.rare, 1)
+    assert version.summary["method"] == "small_models"
+
+
+def test_a_taxon_with_too_few_cells_is_skipped_with_the_reason(island):
+    outcome = train(island, island.scenario.rare, "--until", "1900-01-01")
     assert outcome["versions"] == []
     assert outcome["skipped"][0]["taxon"] == island.scenario.rare
-    assert "30" in outcome["skipped"][0]["reason"]
+    assert "5 are needed" in outcome["skipped"][0]["reason"]
 
 
 def test_cancelled_training_leaves_nothing(island):

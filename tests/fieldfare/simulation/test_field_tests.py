@@ -57,3 +57,9 @@ def test_the_failing_map_looks_fine_fails_and_is_mended(scenario, tmp_path):
     second = field_test(scenario, scenario.failing, scenario.retrain_cutoff, tmp_path / "second")
     assert second.reports > 150
     assert second.rate > 0.85
+
+
+def test_small_models_map_the_rare_species(scenario, tmp_path):
+    result = field_test(scenario, scenario.rare, scenario.cutoff, tmp_path)
+    assert result.summary["method"] == "small_models"
+    assert result.rate > result.share + 0.3

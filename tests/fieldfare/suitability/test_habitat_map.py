@@ -6,10 +6,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import rasterio
+from sklearn.metrics import roc_auc_score
 
 from fieldfare.errors import CancelledError, InputError
 from fieldfare.rasters.stack import LayerStack
 from fieldfare.suitability.habitat_map import make_habitat_map
+from fieldfare.suitability.predictions import Predictions
 from fieldfare.suitability.projection import project
 from fieldfare.suitability.settings import Settings
 from fieldfare.suitability.storage import load_ensemble
@@ -98,9 +100,7 @@ def test_held_out_thresholds_hold_for_the_refitted_members(habitat, landscape, f
     new = landscape.later_presences[~np.isin(landscape.later_presences, landscape.presences)]
     found, land = (stack.sample(cells).T.copy() for cells in (new, landscape.group))
     for member, summary in zip(ensemble.members, habitat.summary["members"], strict=True):
-        hit_rate, share = (
-            np.mean(member.model.predict(v) >= member.threshold) for v in (found, land)
-        )
+        hit_rate, share = (np.mean(member.predict(v) >= member.threshold) for v in (found, land))
         assert hit_rate == pytest.approx(summary["cv_sensitivity"], abs=0.07)
         # The taxon's own cells in the background hold the cross-validated TSS down a little.
         assert -0.04 < hit_rate - share - summary["cv_tss"] < 0.1
@@ -171,3 +171,15 @@ def test_a_layer_cannot_change_its_kind(landscape, folder, tmp_path):
     stack = LayerStack(replace(layer, categorical=False) for layer in landscape.stack.layers)
     with stack, pytest.raises(InputError, match="soil was categorical"):
         project(load_ensemble(folder), stack, tmp_path)
+
+
+def test_the_stored_predictions_give_the_summarys_figures(habitat, folder):
+    rows = TrainingRows.load(folder / "training_rows.npz")
+    predictions, ensemble = Predictions.load(folder / "predictions.npz"), load_ensemble(folder)
+    for figures in (*habitat.summary["members"], habitat.summary["ensemble"]):
+        name = figures.get("name", "ensemble")
+        for key, kind in (("train", "training"), ("cv", "random"), ("spatial", "spatial")):
+            scores = getattr(predictions, kind)[name]
+            assert roc_auc_score(rows.presence, scores) == pytest.approx(figures[f"{key}_auc"])
+    again = ensemble.predict_members(rows.with_layers(ensemble.layers).values)
+    np.testing.assert_array_equal(again["maxent"], predictions.training["maxent"])

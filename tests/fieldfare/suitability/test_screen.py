@@ -2,7 +2,12 @@ import numpy as np
 import pytest
 
 from fieldfare.errors import InputError
-from fieldfare.suitability.screen import screen_layers
+from fieldfare.suitability.screen import Screen
+from fieldfare.suitability.settings import Settings
+
+
+def screen_layers(rows, **settings):
+    return Screen(rows, Settings(**settings)).decisions(rows)
 
 
 @pytest.fixture(scope="module")
@@ -21,7 +26,7 @@ def rows(make_rows):
 
 
 def test_the_layer_that_explains_more_stays(rows):
-    found = {layer.name: layer for layer in screen_layers(rows, limit=0.75)}
+    found = {layer.name: layer for layer in screen_layers(rows)}
     assert [name for name in found if found[name].kept] == ["cause", "noise", "zone"]
     assert "cause" in found["skewed_echo"].reason
     assert "one value" in found["flat"].reason
@@ -30,15 +35,21 @@ def test_the_layer_that_explains_more_stays(rows):
 
 
 def test_a_pinned_layer_displaces_a_better_one(rows):
-    found = screen_layers(rows, limit=0.75, pinned=("skewed_echo",))
+    found = screen_layers(rows, pinned=("skewed_echo",))
     assert [layer.name for layer in found if layer.kept] == ["skewed_echo", "noise", "zone"]
 
 
 def test_two_pinned_layers_both_stay(rows):
-    found = screen_layers(rows, limit=0.75, pinned=("skewed_echo", "cause"))
+    found = screen_layers(rows, pinned=("skewed_echo", "cause"))
     assert [layer.name for layer in found if not layer.kept] == ["flat"]
 
 
 def test_pinning_an_unknown_layer_is_refused(rows):
     with pytest.raises(InputError, match="Cannot pin snow"):
-        screen_layers(rows, limit=0.75, pinned=("snow",))
+        screen_layers(rows, pinned=("snow",))
+
+
+def test_a_dropped_layer_makes_room_for_its_rival(rows):
+    found = {layer.name: layer for layer in screen_layers(rows, dropped=("cause",))}
+    assert [name for name in found if found[name].kept] == ["skewed_echo", "noise", "zone"]
+    assert "dropped" in found["cause"].reason

@@ -16,14 +16,26 @@ def test_settings_survive_json():
 
 
 @pytest.mark.parametrize(
-    "rule", ["", "votes", "votes:0", "votes:6", "votes:1.5", "sensitivity:0", "sensitivity:90"]
+    "rule", ["", "votes", "votes:0", "votes:7", "votes:1.5", "sensitivity:0", "sensitivity:90"]
 )
 def test_a_bad_rule_names_the_valid_forms(rule):
     with pytest.raises(InputError, match=r"votes:K.*sensitivity:X"):
         Settings(rule=rule)
 
 
-@pytest.mark.parametrize("bad", [{"seed": -1}, {"folds": 1}, {"correlation_limit": 75}])
+@pytest.mark.parametrize(
+    "bad",
+    [
+        {"recipe": "best"},
+        {"threshold": "half"},
+        {"background": "bias_layer"},
+        {"thinning_m": -1},
+        {"pinned": ["a"], "dropped": ["a"]},
+        {"seed": -1},
+        {"folds": 1},
+        {"correlation_limit": 75},
+    ],
+)
 def test_a_bad_number_is_named(bad):
     with pytest.raises(InputError, match=next(iter(bad))):
         Settings(**bad)
