@@ -7,6 +7,8 @@ from django.contrib.gis.geos import Point, Polygon
 from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 from django_filters import rest_framework as filters
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema_field
 
 from occurrences.models import Finding, Observation, Region, Status, StudyArea, Taxon
 from occurrences.places import box, shown_in, shown_near
@@ -97,6 +99,7 @@ class ReportFilter(filters.FilterSet):
     def of_taxon(self, reports: Reports, name: str, taxon: Taxon) -> Reports:
         return reports.filter(taxon__in=taxon.covered_ids())
 
+    @extend_schema_field(OpenApiTypes.INT)
     def inside(self, reports: Reports, name: str, place: StudyArea | Region) -> Reports:
         return reports.filter(shown_in(place.boundary))
 

@@ -15,11 +15,11 @@ from occurrences.models import Finding, Status
 from occurrences.models.observation import MAP_KEY, PUBLIC_CELLS_PER_DEGREE
 from occurrences.places import box, shown_in
 
-MOST_LATEST = 2000
+MOST_LATEST = 1000
 MOST_TAXA_WALKED = 30
-FEWEST_SQUARES_ACROSS = 40
+FEWEST_SQUARES_ACROSS = 32
 KEY_BITS = 24  # for each axis, as in the database's map_key()
-BLOCK_BITS = 3  # a walk starts from each block of 8 × 8 squares
+BLOCK_BITS = 2  # a walk starts from each block of 4 × 4 squares
 
 # Finds the first report in a block, jumps to the start of the next square, and repeats.
 WALK = """
@@ -60,7 +60,7 @@ def map_points(viewer: Viewer, chosen: ReportFilter, view: View) -> dict[str, An
     """Return `points` shaped as `clusters` does, and whether some places are left out."""
     given = {name: value for name, value in chosen.form.cleaned_data.items() if value}
     statuses = [given["status"]] if "status" in given else [Status.UNVERIFIED, Status.VERIFIED]
-    reports = chosen.qs.filter(status__in=statuses)
+    reports = chosen.qs
     if "finding" not in given:
         reports = reports.exclude(finding=Finding.NOT_FOUND)
     taxa = given["taxon"].covered_ids() if "taxon" in given else []
@@ -70,7 +70,7 @@ def map_points(viewer: Viewer, chosen: ReportFilter, view: View) -> dict[str, An
         marks += _one_per_square(reports, view, statuses, taxa, hidden=False)
         marks += _one_per_square(reports, view.with_cells(), statuses, taxa, hidden=True)
         reports = _hidden_but_shown_to(viewer, reports)
-    latest = _latest(reports, view)
+    latest = _latest(reports.filter(status__in=statuses), view)
     points = {_drawn(mark) for mark in marks + latest}
     return {"points": sorted(points), "partial": len(latest) == MOST_LATEST}
 

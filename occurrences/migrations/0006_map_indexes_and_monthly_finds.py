@@ -87,6 +87,11 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        # A parallel worker takes longer to start and load PostGIS than a page's query takes.
+        migrations.RunSQL(
+            "ALTER TABLE occurrences_observation SET (parallel_workers = 0)",
+            "ALTER TABLE occurrences_observation RESET (parallel_workers)",
+        ),
         migrations.RunSQL([MAP_KEY], "DROP FUNCTION map_key"),
         migrations.RunSQL(
             [MONTHLY_FINDS], "DROP FUNCTION count_monthly_finds CASCADE; DROP TABLE monthly_finds"

@@ -32,7 +32,7 @@ def test_a_crowd_is_thinned_and_no_outlier_is_lost(client, thistle, centre):
     for filters in ({}, {"taxon": thistle.pk, "status": "unverified"}):
         dots = [point[:2] for point in drawn(client, view, **filters)["points"]]
         assert len(dots) < 200
-        assert KDTree(dots).query(places, p=np.inf)[0].max() < 1 / 40
+        assert KDTree(dots).query(places, p=np.inf)[0].max() < 1 / 32
     assert drawn(client, view, status="verified")["points"] == []
 
 
