@@ -61,7 +61,7 @@ def read_vector_layers(path: Path, *, name: str, trusted: bool = False) -> list[
                 members = unzip(path, Path(scratch))
                 files = [file for file in members if file.suffix.lower() in ZIPPED_ENDINGS]
             if trusted:
-                return [layer for file in files for layer in _read_any(file)]
+                return [layer for file in files or [path] for layer in _read_any(file)]
             return [_read_checked(file, Path(mkdtemp(dir=scratch))) for file in files]
     except MALFORMED as error:
         raise InputError(

@@ -19,6 +19,8 @@ from fieldfare.vector_files import VectorLayer, read_vector_layers
 NAME_WORDS = ("name", "region", "county", "district", "label", "title", "nom")
 # A straight edge on a projection is a curve in degrees.
 EDGE_PIECE_METRES = 1000
+# More than the equator measures in feet. Edges beyond it would be cut into endless pieces.
+LARGEST_COORDINATE = 2e8
 
 
 @dataclass(frozen=True)
@@ -70,6 +72,8 @@ def _read_areas(path: Path, crs: str | None, name: str, trusted: bool) -> _Featu
 def crs_of(layer: VectorLayer, given: str | None, name: str) -> CRS:
     """Return the coordinate system that a layer declares, if it can be right, or else `given`."""
     declared, bounds = layer.crs, shapely.total_bounds(layer.shapes)
+    if np.abs(bounds).max() > LARGEST_COORDINATE:
+        raise InputError(f"{name} lies outside the range of any coordinate system.")
     could_be_degrees = (np.abs(bounds) <= (360.1, 90.1, 360.1, 90.1)).all()
 
     def fits(crs: CRS) -> bool:

@@ -23,7 +23,7 @@ KINDS = {
     "northness": Kind(("elevation",), ()),
     "eastness": Kind(("elevation",), ()),
     "ruggedness": Kind(("elevation",), ("scale",)),
-    "tpi": Kind(("elevation",), ("inner_radius", "radius", "scale")),
+    "tpi": Kind(("elevation",), ("radius", "inner_radius", "scale")),
     "distance": Kind(("features",), ("crs",)),
     "density": Kind(("features",), ("radius", "crs")),
     "ndvi": Kind(("nir", "red")),

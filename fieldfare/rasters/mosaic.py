@@ -46,7 +46,8 @@ def join_tiles(
             group.append(tile)
         else:
             groups.append([tile])
-    return tuple(_write(group, Path(mkdtemp(dir=scratch)) / "mosaic.vrt") for group in groups)
+    # A message about damage names this file.
+    return tuple(_write(group, Path(mkdtemp(dir=scratch)) / "One of the tiles") for group in groups)
 
 
 def _read_tile(path: Path, name: str, band: int, crs: str | None) -> _Tile:

@@ -106,7 +106,9 @@ class DeriveForm(forms.Form):
         for role, field in self.fields.items():
             if role in ROLES and isinstance(field, forms.ChoiceField):
                 field.choices = [("", "—"), *zip(names, names, strict=True)]
-                field.initial = next((name for name in names if name.lower() == role), "")
+                field.initial = next(
+                    (name for name in names if role in name.lower().split("_")), ""
+                )
 
     def clean_classes(self) -> list[int]:
         return [forms.IntegerField().clean(code) for code in self.cleaned_data["classes"]]

@@ -95,6 +95,7 @@ def test_the_world_and_a_polar_cap_keep_their_extent(tmp_path):
         ("", "cannot be read"),
         ("{broken", "cannot be read"),
         (json.dumps({"type": "FeatureCollection", "features": []}), "holds no polygons"),
+        (shapely.to_geojson(shapely.box(0, 0, 1e15, 1e15)), "lies outside the range"),
         (shapely.to_geojson(WEST.boundary), "holds no polygons"),
     ],
 )
