@@ -2,7 +2,7 @@
 
 from django.utils.translation import gettext_lazy as _
 
-KIND_GROUPS = {
+KIND_GROUPS: dict[object, dict[str, tuple[object, object]]] = {
     _("From elevation"): {
         "slope": (_("Slope"), _("Steepness, in degrees.")),
         "northness": (_("Northness"), _("1 where the ground faces north, −1 where south.")),
