@@ -140,7 +140,7 @@ def _union(geometries: Iterable[shapely.Geometry]) -> shapely.MultiPolygon:
 def _names(attributes: pd.DataFrame, name: str) -> list[str]:
     """Choose among the text columns that are filled in for every region."""
     texts = {
-        column: [value.strip() for value in values]
+        column: [value.replace("\0", "").strip() for value in values]
         for column, values in attributes.items()
         if all(isinstance(value, str) and value.strip() for value in values)
     }
