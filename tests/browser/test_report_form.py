@@ -21,7 +21,7 @@ WAITING, SENT = "waiting to be sent", "Sent, thank you"
 def phone(open_page, volunteer, thistle):
     page = open_page(volunteer, PHONE, geolocation=HERE, permissions=["geolocation"])
     page.set_default_timeout(20_000)
-    page.wait_for_function("navigator.serviceWorker.controller")
+    page.evaluate("navigator.serviceWorker.ready.then(() => null)")
     return page
 
 
