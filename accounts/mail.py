@@ -1,13 +1,44 @@
-"""The e-mail that the site writes itself. allauth sends confirmations and resets."""
+"""Sending e-mail, and owning up when it fails."""
+
+import logging
+from typing import Any
 
 from allauth.account.adapter import get_adapter
 from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.deprecation import MiddlewareMixin
 
 from accounts.models import Notice
+from fieldfare.errors import FieldfareError
+
+logger = logging.getLogger(__name__)
+
+
+class MailError(FieldfareError):
+    """The mail server could not be reached, or refused the message."""
+
+
+def mail_send(template: str, address: str, context: dict[str, Any]) -> None:
+    """Send `template`_message.txt under the subject in `template`_subject.txt."""
+    site = {"site_name": settings.SITE_NAME, "site_url": settings.SITE_URL}
+    try:
+        get_adapter().render_mail(template, address, site | context).send()
+    except OSError as error:
+        logger.error("An e-mail could not be sent: %s", error)
+        raise MailError(f"The e-mail could not be sent: {error}") from error
 
 
 def notice_send(notice_id: int) -> None:
     wanted = Notice.objects.filter(user__mail_notices=True, user__is_active=True)
     if notice := wanted.select_related("user").filter(pk=notice_id).first():
-        context = {"notice": notice, "site_url": settings.SITE_URL}
-        get_adapter().render_mail("accounts/email/notice", notice.user.email, context).send()
+        mail_send("accounts/email/notice", notice.user.email, {"notice": notice})
+
+
+class MailFailureMiddleware(MiddlewareMixin):
+    """Tells someone who is waiting for an e-mail that none is coming."""
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if isinstance(error, MailError):
+            return render(request, "accounts/mail_failed.html", status=503)
+        return None

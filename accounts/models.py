@@ -1,4 +1,7 @@
+import re
+
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.core.exceptions import ValidationError
 from django.db import models
 from django.db.models.functions import Lower
 from django.utils.translation import gettext
@@ -13,9 +16,17 @@ class Role(models.TextChoices):
     MANAGER = "manager", _("Manager")
 
 
+def validate_public_name(name: str) -> None:
+    # Browsers fill an address into such a field unasked.
+    if re.search(r"\S@\S+\.\w", name):
+        raise ValidationError(_("Everyone sees this name, so it cannot be an e-mail address."))
+
+
 class User(AbstractBaseUser):
     email = models.EmailField(_("e-mail address"), unique=True)
-    name = models.CharField(_("public name"), max_length=80, blank=True)
+    name = models.CharField(
+        _("public name"), max_length=80, blank=True, validators=[validate_public_name]
+    )
     role = models.CharField(_("role"), max_length=10, choices=Role, default=Role.VOLUNTEER)
     is_active = models.BooleanField(default=True)
     joined_at = models.DateTimeField(auto_now_add=True)
@@ -43,6 +54,9 @@ class User(AbstractBaseUser):
 
     def has_role(self, role: Role) -> bool:
         return self.is_active and Role.values.index(self.role) >= Role.values.index(role)
+
+    def unread_notices(self) -> "models.QuerySet[Notice]":
+        return self.notices.filter(read=False)
 
     @property
     def is_expert(self) -> bool:

@@ -1,8 +1,36 @@
+from allauth.account import views as allauth
 from django.urls import include, path
+from rest_framework.routers import SimpleRouter
 
-from accounts import views
+from accounts import api
+from accounts.views import entry, managing, own
+
+router = SimpleRouter()
+router.register("api/notices", api.NoticeViewSet, "api-notice")
+router.register("api/tokens", api.TokenViewSet, "api-token")
+router.register("api/people", api.PersonViewSet, "api-person")
+
+MAIL_PAGES = [
+    ("email/", allauth.email, "account_email"),
+    ("confirm-email/", allauth.email_verification_sent, "account_email_verification_sent"),
+    ("password/reset/", allauth.password_reset, "account_reset_password"),
+    ("password/reset/done/", allauth.password_reset_done, "account_reset_password_done"),
+]
 
 urlpatterns = [
+    *(path(f"accounts/{url}", entry.needs_mail(view), name=name) for url, view, name in MAIL_PAGES),
     path("accounts/", include("allauth.account.urls")),
-    path("manage/people/", views.people, name="people"),
+    path("terms/", entry.terms, name="terms"),
+    path("my/account/", own.account, name="account"),
+    path("my/account/delete/", own.close, name="account_close"),
+    path("my/account/tokens/", own.tokens, name="tokens"),
+    path("my/account/tokens/<int:pk>/revoke/", own.token_revoke, name="token_revoke"),
+    path("my/notices/", own.notices, name="notices"),
+    path("manage/people/", managing.people_list, name="people"),
+    path("manage/people/terms/", managing.terms_edit, name="terms_edit"),
+    path("manage/people/<int:pk>/", managing.person_page, name="person"),
+    path("manage/people/<int:pk>/delete/", managing.person_delete, name="person_delete"),
+    path("api/account/", api.AccountView.as_view(), name="api-account"),
+    path("api/account/delete/", api.AccountCloseView.as_view(), name="api-account-close"),
+    *router.urls,
 ]

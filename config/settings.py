@@ -4,6 +4,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import environ
+from django.utils.translation import to_language
 
 from config.database.server import EmbeddedServer
 from config.geolibraries import bundled_library, drop_foreign_proj_data
@@ -35,6 +36,11 @@ SECRET_KEY = env.str("FIELDFARE_SECRET_KEY", "") or secret_key(HOME)
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", urlsplit(SITE_URL).hostname]
 CSRF_TRUSTED_ORIGINS = [SITE_URL]
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SITE_URL.startswith("https://")
+# OpenStreetMap refuses tile requests that carry no referrer, as under Django's default.
+SECURE_REFERRER_POLICY = "strict-origin-when-cross-origin"
+# Anyone can send forwarding headers, so they count only as far as proxies are declared.
+PROXIES = ALLAUTH_TRUSTED_PROXY_COUNT = env.int("FIELDFARE_PROXIES", 0)
+SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if PROXIES else None
 # Browsers share cookies between ports, so the demo would sign people out of a real site.
 SESSION_COOKIE_NAME = "fieldfare_demo" if SIMULATED else "fieldfare"
 
@@ -92,6 +98,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -99,6 +106,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
+    "accounts.mail.MailFailureMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
 ]
 ROOT_URLCONF = "config.urls"
@@ -135,6 +143,14 @@ FILE_UPLOAD_PERMISSIONS = 0o600
 FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o700
 
 LANGUAGE_CODE = "en-gb"
+LOCALE_PATHS = [HOME / "locale", BASE_DIR / "locale"]
+# With any other language, a page would be English with a few of Django's words translated.
+TRANSLATIONS = {
+    to_language(catalogue.parents[1].name)
+    for folder in LOCALE_PATHS
+    for catalogue in folder.glob("*/LC_MESSAGES/django.mo")
+}
+LANGUAGES = [(code, code) for code in sorted({LANGUAGE_CODE, *TRANSLATIONS})]
 TIME_ZONE = env.str("FIELDFARE_TIME_ZONE", "UTC")
 
 AUTH_USER_MODEL = "accounts.User"
@@ -149,19 +165,38 @@ ACCOUNT_ADAPTER = "accounts.adapter.AccountAdapter"
 ACCOUNT_USER_MODEL_USERNAME_FIELD = None
 ACCOUNT_LOGIN_METHODS = {"email"}
 ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
-ACCOUNT_SIGNUP_FORM_CLASS = "accounts.forms.SignupForm"
-ACCOUNT_EMAIL_VERIFICATION = "none"
+ACCOUNT_FORMS = {
+    "login": "accounts.entry_forms.LoginForm",
+    "signup": "accounts.entry_forms.SignupForm",
+    "add_email": "accounts.entry_forms.AddEmailForm",
+    "change_password": "accounts.entry_forms.ChangePasswordForm",
+    "reauthenticate": "accounts.entry_forms.ReauthenticateForm",
+    "reset_password": "accounts.entry_forms.ResetPasswordForm",
+    "reset_password_from_key": "accounts.entry_forms.PasswordLinkForm",
+}
+ACCOUNT_CHANGE_EMAIL = True
+ACCOUNT_REAUTHENTICATION_REQUIRED = True
+ACCOUNT_LOGIN_ON_EMAIL_CONFIRMATION = ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
 ACCOUNT_SESSION_REMEMBER = True
 
 # The demo's people are made up, so it never writes to them.
 MAIL_SERVER = "" if SIMULATED else env.str("FIELDFARE_MAIL_SERVER", "")
 SENDS_MAIL = bool(MAIL_SERVER)
 globals().update(env.email_url_config(MAIL_SERVER or "dummymail://"))
+ACCOUNT_EMAIL_VERIFICATION = "mandatory" if SENDS_MAIL else "none"
 EMAIL_TIMEOUT = 15
 DEFAULT_FROM_EMAIL = env.str("FIELDFARE_MAIL_FROM", f"fieldfare@{urlsplit(SITE_URL).hostname}")
 
+API_VISITOR_RATE = env.int("FIELDFARE_API_VISITOR_RATE", 300)
+# Room for a phone that comes back into signal and sends a day's reports at once.
+API_MEMBER_RATE = env.int("FIELDFARE_API_MEMBER_RATE", 1200)
 REST_FRAMEWORK = {
-    "DEFAULT_AUTHENTICATION_CLASSES": ["rest_framework.authentication.SessionAuthentication"],
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        "accounts.tokens.BearerAuthentication",
+        "rest_framework.authentication.SessionAuthentication",
+    ],
+    "DEFAULT_THROTTLE_CLASSES": ["config.throttling.PerMinute"],
+    "NUM_PROXIES": PROXIES,
     "DEFAULT_PERMISSION_CLASSES": ["accounts.permissions.IsManager"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_FILTER_BACKENDS": ["django_filters.rest_framework.DjangoFilterBackend"],
@@ -172,6 +207,15 @@ REST_FRAMEWORK = {
 SPECTACULAR_SETTINGS = {
     "TITLE": f"{SITE_NAME} API",
     "VERSION": "1",
+    "DESCRIPTION": "Demo: this landscape and its species are simulated." if SIMULATED else "",
+    "SCHEMA_PATH_PREFIX": "/api/",
+    "SERVE_INCLUDE_SCHEMA": False,
+    "SWAGGER_UI_SETTINGS": {
+        "deepLinking": True,
+        "docExpansion": "none",
+        "defaultModelsExpandDepth": -1,
+        "validatorUrl": None,
+    },
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
     "COMPONENT_SPLIT_REQUEST": True,

@@ -1,5 +1,5 @@
 from django.urls import include, path
 
-FEATURES = ("public", "volunteer")
+FEATURES = ("account", "public", "volunteer")
 
 urlpatterns = [path("", include(f"portal.{feature}.urls")) for feature in FEATURES]

@@ -1,0 +1,14 @@
+from django.conf import settings
+from rest_framework.request import Request
+from rest_framework.throttling import UserRateThrottle
+
+
+class PerMinute(UserRateThrottle):
+    """Counts a member's requests by account, and a visitor's by address."""
+
+    rate = "1/minute"
+
+    def allow_request(self, request: Request, view: object) -> bool:
+        is_member = request.user.is_authenticated
+        self.num_requests = settings.API_MEMBER_RATE if is_member else settings.API_VISITOR_RATE
+        return super().allow_request(request, view)

@@ -1,0 +1,1 @@
+"""What an account holds across the apps."""
