@@ -4,14 +4,14 @@ import sys
 
 import click
 
-from config.commands import files, layers, maps, people, records, running
+from config.commands import files, layers, maps, people, records, running, taxa
 from config.geolibraries import drop_foreign_proj_data
 from fieldfare.errors import FieldfareError
 
 cli = click.CommandCollection(
     name="fieldfare",
     help="Record species, train habitat maps and test them against later reports.",
-    sources=[module.commands for module in (files, layers, maps, people, records, running)],
+    sources=[module.commands for module in (files, layers, maps, people, records, running, taxa)],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 

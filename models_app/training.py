@@ -67,9 +67,10 @@ def versions_train(
     user: User | None = None,
     progress: Progress = silent,
 ) -> TrainingOutcome:
-    """Train each of `taxa`, or every taxon that is reported in the area."""
+    """Train each of `taxa`, or every taxon and modelling group that is reported in the area."""
     if taxa is None:
-        taxa = list(Taxon.objects.filter(pk__in=observations_in(area).values("taxon")))
+        reported = observations_in(area).values_list("taxon", flat=True).distinct()
+        taxa = list(Taxon.objects.filter(pk__in=Taxon.objects.covering(reported)))
         if not taxa:
             raise InputError(f"No report lies inside {area}. Import some records first.")
     orders = [Order(taxon, settings) for taxon in dict.fromkeys(taxa)]
@@ -114,7 +115,7 @@ class Trainer:
         )[["id", "taxon_id", "group", "last_day", "cell"]]
 
     def _train(self, order: Order, reports: pd.DataFrame, progress: Progress) -> ModelVersion:
-        is_own = reports["taxon_id"] == order.taxon.pk
+        is_own = reports["taxon_id"].isin(order.taxon.covered_ids())
         presences = reports[is_own]
         cutoff = self.until or _latest_day(presences)
         in_group = reports["group"] == order.taxon.group.casefold()

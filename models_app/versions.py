@@ -14,7 +14,7 @@ from models_app.locks import lock_taxa
 from models_app.models import RASTERS, Kind, Layer, ModelVersion, Promotion, State, TrainingReport
 from models_app.signals import version_went_live
 from occurrences.areas import area_named
-from occurrences.models import Observation, Status, StudyArea
+from occurrences.models import Observation, Status, StudyArea, Taxon
 from occurrences.taxa import taxon_named
 
 
@@ -44,7 +44,7 @@ def version_named(area_name: str, taxon_name: str, number: int | None = None) ->
 def withdrawn_training_reports(version: ModelVersion) -> int:
     """Count the reports that trained a version and are no longer verified as its taxon."""
     standing = Observation.objects.filter(
-        pk=OuterRef("observation"), status=Status.VERIFIED, taxon=version.taxon
+        pk=OuterRef("observation"), status=Status.VERIFIED, taxon__in=version.taxon.covered_ids()
     )
     return TrainingReport.objects.filter(~Exists(standing), version=version).count()
 
@@ -59,6 +59,10 @@ def version_publish(
     from occurrences.bulk import copy_in
 
     lock_taxa([version.taxon.pk])
+    # The taxon may have been merged while this was in training.
+    if successor := Taxon.with_merged.get(pk=version.taxon.pk).merged_into:
+        version.taxon = successor
+        lock_taxa([successor.pk])
     latest = version.lineage().aggregate(number=Max("number"))["number"] or 0
     version.number = latest + 1
     version.state = State.CANDIDATE if latest else State.CURRENT
@@ -77,6 +81,11 @@ def version_promote(*, version: ModelVersion, user: User | None = None) -> Model
     version.refresh_from_db(fields=["state"])
     if version.state == State.CURRENT:
         return version
+    if successor := Taxon.with_merged.get(pk=version.taxon.pk).merged_into:
+        raise InputError(
+            _("%(taxon)s is merged into %(successor)s. Promote one of its versions.")
+            % {"taxon": version.taxon, "successor": successor}
+        )
     was_retired = version.state == State.RETIRED
     replaced = version.lineage().get(state=State.CURRENT)
     _set_state(replaced, State.RETIRED)
@@ -95,6 +104,20 @@ def version_retire(*, version: ModelVersion) -> None:
     if version.state == State.CURRENT:
         raise InputError(_("The current version retires when another is promoted."))
     _set_state(version, State.RETIRED)
+
+
+def versions_hand_over(*, source: Taxon, target: Taxon) -> None:
+    """Retire a merged taxon's live versions, and publish each again as the target's next.
+
+    The current one goes first, so that it is current again where the target has no map.
+    """
+    lock_taxa([source.pk, target.pk])
+    for version in live_versions().filter(taxon=source).order_by("-state", "number"):
+        _set_state(version, State.RETIRED)
+        layers = list(version.layers.all())
+        report_ids = list(version.training_reports.values_list("observation", flat=True))
+        version.pk, version.taxon, version._state.adding = None, target, True
+        version_publish(version=version, layers=layers, report_ids=report_ids)
 
 
 def version_export(*, version: ModelVersion, folder: Path) -> list[Path]:

@@ -11,7 +11,7 @@ from models_app.locks import lock_taxa
 from models_app.models import ModelVersion, State, TrainingReport
 from occurrences.bulk import copy_in, copy_out
 from occurrences.frames import observations_in, report_frame
-from occurrences.models import Observation
+from occurrences.models import Observation, Taxon
 from validation.models import AccuracyReport, Score
 
 # With more changes than this, scoring the whole version afresh is quicker than picking them out.
@@ -31,8 +31,9 @@ def version_score(version: ModelVersion) -> AccuracyReport:
 def observations_score(changed: QuerySet[Observation]) -> None:
     """Bring up to date each version that the reports count for, or counted for until now."""
     scored = Score.objects.filter(observation__in=changed)
+    reported = changed.filter(taxon__isnull=False).values_list("taxon", flat=True).distinct()
     taxon_ids = {
-        *changed.filter(taxon__isnull=False).values_list("taxon", flat=True).distinct(),
+        *Taxon.objects.covering(reported),
         *scored.values_list("version__taxon", flat=True).distinct(),
     }
     lock_taxa(taxon_ids)
@@ -65,7 +66,7 @@ def _rescore(version: ModelVersion, changed_ids: list[int]) -> None:
 
 
 def _reports(version: ModelVersion, among: QuerySet[Observation]) -> pd.DataFrame:
-    reports = (observations_in(version.area) & among).filter(taxon=version.taxon)
+    reports = (observations_in(version.area) & among).filter(taxon__in=version.taxon.covered_ids())
     trained = TrainingReport.objects.filter(version=version, observation=OuterRef("pk"))
     return report_frame(reports.annotate(trained=Exists(trained)), trained=bool)
 

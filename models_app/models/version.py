@@ -80,8 +80,9 @@ class ModelVersion(models.Model):
         return local_path(f"{self.folder}/{name}.tif")
 
     def lineage(self) -> models.QuerySet["ModelVersion"]:
-        """Return every version of this map, this one included."""
-        return ModelVersion.objects.filter(area=self.area, taxon=self.taxon, kind=self.kind)
+        """Return every version of this map, this one included, and those that a merge led to."""
+        taxa = [self.taxon, self.taxon.merged_into or self.taxon]
+        return ModelVersion.objects.filter(area=self.area, taxon__in=taxa, kind=self.kind)
 
 
 class TrainingReport(models.Model):

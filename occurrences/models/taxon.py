@@ -8,7 +8,6 @@ from django.utils.translation import gettext_lazy as _
 
 from fieldfare.names import name_key, parent_name
 
-LONGEST_NAME = 300
 EPITHET = Func("key", Value(" "), Value(2), function="split_part", output_field=models.TextField())
 
 

@@ -1,0 +1,50 @@
+"""What every change to taxa shares: its locks, and what must follow from it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import connection, transaction
+from django.db.models import OuterRef, Subquery
+
+from occurrences.models import Observation, Taxon
+from occurrences.signals import observations_changed
+from occurrences.taxa.sensitivity import sensitivity_spread
+
+
+def lock_names() -> None:
+    """Wait for any import or other change of names, and hold them off until the commit."""
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_xact_lock(hashtext('fieldfare.names'))")
+
+
+@contextmanager
+def changing_taxa() -> Iterator[set[int]]:
+    """Run a change whole or not at all. It adds to the set each taxon that gains reports."""
+    with transaction.atomic():
+        lock_names()
+        with connection.cursor() as cursor:
+            # A report that committed unseen could miss being hidden or moved. Readers go on.
+            cursor.execute(f"LOCK TABLE {Observation._meta.db_table} IN EXCLUSIVE MODE")
+        before, touched = _coverage(), set[int]()
+        yield touched
+        relations_settle()
+        touched.update(covered for _, covered in before ^ _coverage())
+        if touched:
+            changed = Observation.objects.filter(taxon__in=touched)
+            observations_changed.send(Observation, observations=changed)
+
+
+def relations_settle() -> None:
+    """Let new species join their genus's group, and sensitivity reach all that it should."""
+    for group in Taxon.objects.filter(whole_genus=True):
+        species = Taxon.objects.filter(key__startswith=f"{group.key} ", members=None)
+        group.members.add(*species.values_list("pk", flat=True))
+    sensitivity_spread()
+
+
+def _coverage() -> set[tuple[int, int]]:
+    species = Subquery(Taxon.objects.filter(key=OuterRef("species_key")).values("pk"))
+    return {
+        *Taxon.objects.exclude(species_key="").values_list(species, "pk"),
+        *Taxon.members.through.objects.values_list("from_taxon", "to_taxon"),
+    }
