@@ -1,0 +1,1 @@
+"""Charts in the look of the site, as SVG or PNG bytes."""
