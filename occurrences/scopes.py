@@ -27,6 +27,14 @@ def covered_by(viewer: Viewer) -> Q:
     return _within(scope) if scope else EVERYTHING
 
 
+def own_or_covered_by(viewer: Viewer) -> Q:
+    """Return the condition on reports that the viewer gets in full."""
+    covered = covered_by(viewer)
+    if covered == EVERYTHING or not viewer.is_authenticated:
+        return covered
+    return Q(observer=viewer.pk, observer__isnull=False) | covered
+
+
 def _within(scope: Scope) -> Q:
     condition = EVERYTHING
     if not scope.any_taxon:

@@ -5,7 +5,7 @@ from django.db.models import BooleanField, Case, ExpressionWrapper, F, Q, QueryS
 
 from accounts.access import Viewer
 from occurrences.models import Observation, Status
-from occurrences.scopes import EVERYTHING, covered_by
+from occurrences.scopes import EVERYTHING, own_or_covered_by
 
 PUBLIC = Q(status__in=[Status.UNVERIFIED, Status.VERIFIED])
 
@@ -19,10 +19,9 @@ def observations_for(viewer: Viewer) -> QuerySet[Observation]:
     if not viewer.is_authenticated:
         is_open = ExpressionWrapper(Q(hidden=False), BooleanField())
         return reports.filter(PUBLIC).annotate(exact=is_open, shown_point=F("public_point"))
-    covered = covered_by(viewer)
-    if covered == EVERYTHING:
+    in_full = own_or_covered_by(viewer)
+    if in_full == EVERYTHING:
         return reports.annotate(exact=Value(True), shown_point=F("point"))
-    in_full = Q(observer=viewer.pk, observer__isnull=False) | covered
     exact = Q(hidden=False) | in_full
     return reports.filter(PUBLIC | in_full).annotate(
         exact=ExpressionWrapper(exact, BooleanField()),

@@ -1,0 +1,50 @@
+"""Flags follow reports. The checks load pandas, so they are imported when first needed."""
+
+from typing import Any
+
+from django.db.models import Q, QuerySet
+from django.dispatch import receiver
+from procrastinate.contrib.django import app
+
+from occurrences.models import Observation, Status
+from occurrences.models.flag import FlagKind, Screening
+from occurrences.signals import observations_changed
+
+# More waiting reports than this are left to the worker, so that an import is not held up.
+FEW_REPORTS = 25
+CLEARED_BY_VERIFYING = [FlagKind.FIRST_IN_REGION, FlagKind.FAR, FlagKind.OUT_OF_SEASON]
+
+
+@receiver(observations_changed)
+def follow_observations(observations: QuerySet[Observation], **signal: Any) -> None:
+    Screening.objects.filter(observation__in=observations.values("pk")).delete()
+    outdated = _mark_stale(observations.filter(status=Status.VERIFIED))
+    waiting = observations.filter(status=Status.UNVERIFIED).values_list("pk", flat=True)
+    ids = list(waiting[: FEW_REPORTS + 1])
+    if 0 < len(ids) <= FEW_REPORTS:
+        _screen(Observation.objects.filter(pk__in=ids))
+    if outdated or len(ids) > FEW_REPORTS:
+        screen_due.defer()
+
+
+@app.task
+def screen_due() -> None:
+    _screen(Observation.objects.filter(Q(screening__isnull=True) | Q(screening__stale=True)))
+
+
+def _screen(reports: QuerySet[Observation]) -> None:
+    from occurrences.reviewing.screening import observations_screen
+
+    observations_screen(reports)
+
+
+def _mark_stale(verified: QuerySet[Observation]) -> int:
+    doubted = Screening.objects.filter(
+        observation__taxon__in=verified.values("taxon"),
+        findings__has_any_keys=CLEARED_BY_VERIFYING,
+        rank__gt=0,
+        stale=False,
+    )
+    # Waiting for a row that the worker or another expert holds could end in a deadlock.
+    free = doubted.select_for_update(skip_locked=True, of=["self"])
+    return Screening.objects.filter(pk__in=free.values("pk")).update(stale=True)
