@@ -20,4 +20,11 @@ def routes(world):
         *rules("visitor", "api-taxon-list taxon_search"),
         *rules("visitor", "api-taxon-detail", pk=taxon.pk),
         *rules("visitor", "taxon_photo taxon_thumbnail", pk=photo.pk),
+        *rules("manager", "taxa taxon_add group_add load_checklist load_sensitive"),
+        *rules("manager", "taxon_edit taxon_merge group_edit taxon_photo_add", pk=taxon.pk),
+        *rules("manager", "taxon_photo_remove", pk=photo.pk),
+        *rules("manager", "api-taxon-groups api-taxon-lists"),
+        *rules("manager", "api-taxon-suggestions api-taxon-merge", pk=taxon.pk),
+        *rules("manager", "api-taxon-members api-taxon-photos", pk=taxon.pk),
+        *rules("manager", "api-taxon-photo", pk=taxon.pk, photo=photo.pk),
     ]
