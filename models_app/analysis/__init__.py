@@ -1,0 +1,1 @@
+"""Maps and analyses that are derived from stored versions."""
