@@ -18,8 +18,9 @@ def test_the_policy_lets_the_basemap_in(settings, basemap, source):
     assert f"img-src 'self' blob: data: {source};" in policy()
 
 
-def test_pages_let_tiles_carry_a_referrer(client):
+def test_pages_forbid_inline_script_and_let_tiles_carry_a_referrer(client):
     reply = client.get("/terms/")
+    assert "script-src 'self';" in reply["Content-Security-Policy"]
     assert reply["Referrer-Policy"] == "strict-origin-when-cross-origin"
 
 
