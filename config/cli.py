@@ -1,17 +1,24 @@
 """The `fieldfare` command."""
 
+import pkgutil
 import sys
+from importlib import import_module
 
 import click
 
-from config.commands import files, layers, maps, people, records, running, taxa
+import config.commands
 from config.geolibraries import drop_foreign_proj_data
 from fieldfare.errors import FieldfareError
+
+MODULES = [
+    import_module(f"config.commands.{module.name}")
+    for module in pkgutil.iter_modules(config.commands.__path__)
+]
 
 cli = click.CommandCollection(
     name="fieldfare",
     help="Record species, train habitat maps and test them against later reports.",
-    sources=[module.commands for module in (files, layers, maps, people, records, running, taxa)],
+    sources=[module.commands for module in MODULES if hasattr(module, "commands")],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 

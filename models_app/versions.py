@@ -5,13 +5,13 @@ from collections.abc import Collection
 from pathlib import Path
 
 from django.db import transaction
-from django.db.models import Exists, Max, OuterRef, QuerySet
+from django.db.models import Exists, Max, OuterRef, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from accounts.models import User
 from fieldfare.errors import InputError
 from models_app.locks import lock_taxa
-from models_app.models import RASTERS, Kind, Layer, ModelVersion, Promotion, State, TrainingReport
+from models_app.models import Kind, Layer, ModelVersion, Promotion, State, TrainingReport
 from models_app.signals import version_went_live
 from occurrences.areas import area_named
 from occurrences.models import Observation, Status, StudyArea, Taxon
@@ -24,21 +24,30 @@ def live_versions() -> QuerySet[ModelVersion]:
 
 def current_versions(area: StudyArea) -> QuerySet[ModelVersion]:
     versions = ModelVersion.objects.filter(area=area, state=State.CURRENT)
-    return versions.select_related("taxon").order_by("taxon__name")
+    return versions.select_related("taxon").order_by("taxon__name", "-kind")
 
 
-def version_named(area_name: str, taxon_name: str, number: int | None = None) -> ModelVersion:
-    """Return the numbered version, or the current one."""
+def versions_named(
+    area_name: str, taxon_name: str, number: int | None = None, kind: str | None = None
+) -> list[ModelVersion]:
+    """Return the numbered version, or the current ones, suitability before risk."""
     area, taxon = area_named(area_name), taxon_named(taxon_name)
-    versions = ModelVersion.objects.filter(area=area, taxon=taxon, kind=Kind.SUITABILITY)
-    wanted = (
-        versions.filter(state=State.CURRENT) if number is None else versions.filter(number=number)
+    versions = ModelVersion.objects.filter(
+        area=area, taxon=taxon, kind__in=[kind] if kind else Kind
     )
-    if version := wanted.first():
-        return version
+    wanted = Q(state=State.CURRENT) if number is None else Q(number=number)
+    if found := list(versions.filter(wanted).order_by("-kind")):
+        return found
     if numbers := ", ".join(str(version.number) for version in versions.order_by("number")):
         raise InputError(f"{taxon} has no version {number} in {area}. It has: {numbers}.")
-    raise InputError(f"{taxon} has no map in {area} yet. Train one first.")
+    what = f"{kind} map" if kind else "map"
+    raise InputError(f"{taxon} has no {what} in {area} yet. Train one first.")
+
+
+def version_named(
+    area_name: str, taxon_name: str, number: int | None = None, kind: str | None = None
+) -> ModelVersion:
+    return versions_named(area_name, taxon_name, number, kind)[0]
 
 
 def withdrawn_training_reports(version: ModelVersion) -> int:
@@ -63,9 +72,9 @@ def version_publish(
     if successor := Taxon.with_merged.get(pk=version.taxon.pk).merged_into:
         version.taxon = successor
         lock_taxa([successor.pk])
-    latest = version.lineage().aggregate(number=Max("number"))["number"] or 0
-    version.number = latest + 1
-    version.state = State.CANDIDATE if latest else State.CURRENT
+    earlier = ModelVersion.objects.filter(area=version.area, taxon=version.taxon)
+    version.number = (earlier.aggregate(number=Max("number"))["number"] or 0) + 1
+    version.state = State.CANDIDATE if version.lineage().exists() else State.CURRENT
     version.save()
     version.layers.set(layers)
     trained_on = pd.DataFrame({"observation_id": report_ids}).assign(version_id=version.pk)
@@ -122,7 +131,9 @@ def versions_hand_over(*, source: Taxon, target: Taxon) -> None:
 
 def version_export(*, version: ModelVersion, folder: Path) -> list[Path]:
     folder.mkdir(parents=True, exist_ok=True)
-    return [shutil.copyfile(version.raster(name), folder / f"{name}.tif") for name in RASTERS]
+    return [
+        shutil.copyfile(version.raster(name), folder / f"{name}.tif") for name in version.rasters
+    ]
 
 
 def _set_state(version: ModelVersion, state: State) -> None:

@@ -14,6 +14,7 @@ COLUMNS = {
     "verified": bool,
     "finding": str,
     "wild": bool,
+    "harm": bool,
     "guided": bool,
     "first_day": date,
     "last_day": date,

@@ -10,9 +10,11 @@ from occurrences.models import Observation
 EXCLUSION_LABELS = {
     Outcome.UNVERIFIED: _("not verified"),
     Outcome.NOT_FOUND: _("searches that found nothing"),
+    Outcome.NO_HARM: _("sightings with no harm done"),
     Outcome.NOT_WILD: _("planted or captive"),
     Outcome.BEFORE_CUTOFF: _("not later than the cut-off"),
     Outcome.IMPRECISE: _("position less precise than a cell"),
+    Outcome.FLAGGED: _("flagged by cleaning"),
     Outcome.DUPLICATE: _("repeats of a counted report"),
     Outcome.GUIDED: _("made where the map suggested"),
     Outcome.OFF_MAP: _("where the map predicts nothing"),

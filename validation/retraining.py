@@ -5,8 +5,8 @@ from datetime import date
 from accounts.models import User
 from fieldfare.errors import InputError
 from fieldfare.progress import Progress, silent
-from fieldfare.suitability.settings import Settings
-from models_app.training import Order, Trainer, TrainingOutcome
+from models_app.trainer import Order, Trainer
+from models_app.training import TrainingOutcome, orders_train
 from models_app.versions import current_versions
 from occurrences.models import StudyArea, Taxon
 from validation.accuracy import accuracy_reports
@@ -31,8 +31,10 @@ def versions_retrain(
         if reason := _reason_to_leave(report, until, was_named=taxon is not None):
             skipped.append((version.taxon, reason))
         else:
-            orders.append(Order(version.taxon, Settings(**version.settings), only_if_new=True))
-    outcome = Trainer(area, until, user).run(orders, progress) if orders else TrainingOutcome()
+            orders.append(Order.like(version))
+    outcome = orders_train(
+        Trainer(area), orders, until=until, only_if_new=True, user=user, progress=progress
+    )
     outcome.skipped += skipped
     return outcome
 

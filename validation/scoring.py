@@ -8,7 +8,7 @@ from django.db.models import Count, Exists, OuterRef, QuerySet
 from fieldfare.field_test.accuracy import accuracy
 from fieldfare.field_test.scoring import MapOnTrial, score_reports
 from models_app.locks import lock_taxa
-from models_app.models import ModelVersion, State, TrainingReport
+from models_app.models import Kind, ModelVersion, State, TrainingReport
 from occurrences.bulk import copy_in, copy_out
 from occurrences.frames import observations_in, report_frame
 from occurrences.models import Observation, Taxon
@@ -68,7 +68,14 @@ def _rescore(version: ModelVersion, changed_ids: list[int]) -> None:
 def _reports(version: ModelVersion, among: QuerySet[Observation]) -> pd.DataFrame:
     reports = (observations_in(version.area) & among).filter(taxon__in=version.taxon.covered_ids())
     trained = TrainingReport.objects.filter(version=version, observation=OuterRef("pk"))
-    return report_frame(reports.annotate(trained=Exists(trained)), trained=bool)
+    frame = report_frame(reports.annotate(trained=Exists(trained)), trained=bool)
+    if version.kind == Kind.RISK:
+        frame["no_harm"] = ~frame["harm"]
+    if version.clean:
+        from occurrences.cleaning.services import flagged_ids
+
+        frame["flagged"] = frame["id"].isin(flagged_ids(reports, version.clean))
+    return frame
 
 
 def _store(version: ModelVersion, reports: pd.DataFrame) -> None:

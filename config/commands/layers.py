@@ -48,7 +48,7 @@ def add_area(
 
 def _names_option(flag: str, meaning: str) -> Callable[..., Any]:
     return click.option(
-        flag, multiple=True, callback=options._names, metavar="NAME,...", help=meaning
+        flag, multiple=True, callback=options.comma_list, metavar="NAME,...", help=meaning
     )
 
 

@@ -1,12 +1,15 @@
-"""Commands that train, test, export and promote model versions."""
+"""Commands that train, promote and export model versions."""
 
 from datetime import date
 from pathlib import Path
+from typing import Any
 
 import click
 
 from config.commands import options
-from config.commands.output import accuracy_table, progress_lines, show
+from config.commands.output import progress_lines, show
+from fieldfare.suitability.rule import THRESHOLDS
+from fieldfare.suitability.settings import BACKGROUNDS, RECIPES, Settings
 
 commands = click.Group()
 
@@ -16,8 +19,19 @@ commands = click.Group()
 @click.option("--taxon", "names", multiple=True, metavar="NAME", help="May be repeated.")
 @click.option("--all", "everything", is_flag=True, help="Every taxon reported in the area.")
 @options.until
-@click.option("--rule", default="votes:1", show_default=True, metavar="votes:K|sensitivity:X")
-@click.option("--seed", type=click.IntRange(0, 2**31 - 1), default=0, show_default=True)
+@click.option("--kind", type=options.KINDS, default="suitability", show_default=True)
+@click.option("--clean", metavar="1A..4D", help="Leave out the reports flagged at this level.")
+@click.option("--rule", metavar="votes:K|sensitivity:X|smallest:X", help="Default: votes:1.")
+@click.option("--recipe", type=click.Choice(RECIPES), help="Which members to train.")
+@click.option("--threshold", metavar="|".join([*THRESHOLDS, "sensitivity:X"]))
+@click.option("--tune", is_flag=True, help="Tune each member inside the folds.")
+@click.option("--background", type=click.Choice(BACKGROUNDS))
+@click.option("--bias-layer", metavar="NAME", help="Draw the background in proportion to it.")
+@click.option("--thin", "thinning_m", type=float, metavar="METRES", help="Keep presences apart.")
+@click.option("--pin", "pinned", multiple=True, metavar="LAYER", help="Keep it, if correlated.")
+@click.option("--drop", "dropped", multiple=True, metavar="LAYER", help="Leave it out.")
+@click.option("--correlation-limit", type=float, help="Default: 0.75.")
+@click.option("--seed", type=int, help="Default: 0.")
 @options.as_json
 @options.on_site
 def train(
@@ -25,67 +39,38 @@ def train(
     names: tuple[str, ...],
     everything: bool,
     until: date | None,
-    rule: str,
-    seed: int,
+    kind: str,
+    clean: str | None,
     as_json: bool,
+    **chosen: Any,
 ) -> None:
-    """Train a suitability model for each taxon. A taxon's first version becomes current."""
-    from fieldfare.suitability.settings import Settings
+    """Train a map for each taxon. A taxon's first version becomes current."""
+    from models_app.layers.gaps import gap_warnings
+    from models_app.layers.services import layers_in_use
     from models_app.training import versions_train
     from occurrences.areas import area_named
     from occurrences.taxa import taxon_named
 
     if everything == bool(names):
         raise click.UsageError("Give either --taxon NAME or --all.")
+    if chosen["bias_layer"] and not chosen["background"]:
+        chosen["background"] = "bias_layer"
+    settings = Settings(**{name: value for name, value in chosen.items() if value is not None})
+    study_area, level = area_named(area), clean or ""
+    taxa = [taxon_named(name) for name in names]
+    warnings = gap_warnings(list(layers_in_use(study_area)))
+    for warning in warnings:
+        click.echo(f"Warning: {warning}", err=True)
     outcome = versions_train(
-        area=area_named(area),
-        taxa=[taxon_named(name) for name in names] or None,
+        area=study_area,
+        taxa=taxa or None,
         until=until,
-        settings=Settings(rule=rule, seed=seed),
+        settings=settings,
+        kind=kind,
+        clean=level,
         progress=progress_lines(),
     )
     show(outcome.as_json(), "\n".join(outcome.summary()), as_json)
-
-
-@commands.command("retrain")
-@click.argument("area")
-@options.taxon
-@options.until
-@options.as_json
-@options.on_site
-def retrain(area: str, taxon: str | None, until: date | None, as_json: bool) -> None:
-    """Train candidates for the maps that fall short, or for one named taxon."""
-    from occurrences.areas import area_named
-    from occurrences.taxa import taxon_named
-    from validation.retraining import versions_retrain
-
-    outcome = versions_retrain(
-        area=area_named(area),
-        taxon=taxon_named(taxon) if taxon else None,
-        until=until,
-        progress=progress_lines(),
-    )
-    show(outcome.as_json(), "\n".join(outcome.summary()), as_json)
-
-
-@commands.command("validate")
-@click.argument("area")
-@options.taxon
-@options.version
-@options.as_json
-@options.on_site
-def validate(area: str, taxon: str | None, number: int | None, as_json: bool) -> None:
-    """Show how each current map, or one version, does on later reports."""
-    from models_app.versions import current_versions, version_named
-    from occurrences.areas import area_named
-    from validation.accuracy import accuracy_reports
-
-    if number is not None and not taxon:
-        raise click.UsageError("--version needs --taxon, because each taxon has its own versions.")
-    versions = [version_named(area, taxon, number)] if taxon else current_versions(area_named(area))
-    reports = [report.as_json() for report in accuracy_reports(versions)]
-    text = accuracy_table(reports) if reports else "This area has no maps yet. Run train first."
-    show({"taxa": reports}, text, as_json)
 
 
 @commands.command("promote")
@@ -106,14 +91,17 @@ def promote(area: str, taxon: str, number: int, as_json: bool) -> None:
 @click.argument("area")
 @options.required_taxon
 @options.version
+@options.kind
 @click.option("--out", type=options.OUTPUT_FOLDER, required=True, metavar="DIR")
 @options.as_json
 @options.on_site
-def export_map(area: str, taxon: str, number: int | None, out: Path, as_json: bool) -> None:
+def export_map(
+    area: str, taxon: str, number: int | None, kind: str | None, out: Path, as_json: bool
+) -> None:
     """Write a version's suitability.tif, votes.tif and suitable.tif."""
     from models_app.versions import version_export, version_named
 
-    version = version_named(area, taxon, number)
+    version = version_named(area, taxon, number, kind)
     files = [str(path) for path in version_export(version=version, folder=out)]
     result = {"taxon": version.taxon.name, "version": version.number, "files": files}
     show(result, "\n".join(files), as_json)

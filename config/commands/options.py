@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 INPUT_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+KINDS = click.Choice(["suitability", "risk"], case_sensitive=False)
 OUTPUT_FOLDER = click.Path(file_okay=False, path_type=Path)
 
 
@@ -16,7 +17,9 @@ def _day(context: click.Context, option: click.Parameter, moment: datetime | Non
     return moment.date() if moment else None
 
 
-def _names(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> list[str]:
+def comma_list(
+    context: click.Context, option: click.Parameter, given: tuple[str, ...]
+) -> list[str]:
     return [name.strip() for names in given for name in names.split(",") if name.strip()]
 
 
@@ -35,7 +38,7 @@ until = click.option(
 categorical = click.option(
     "--categorical",
     multiple=True,
-    callback=_names,
+    callback=comma_list,
     metavar="NAME,...",
     help="Layers that hold class codes.",
 )
@@ -43,6 +46,7 @@ taxon = click.option("--taxon", metavar="NAME", help="Scientific or common name.
 required_taxon = click.option(
     "--taxon", metavar="NAME", required=True, help="Scientific or common name."
 )
+kind = click.option("--kind", type=KINDS, help="Default: suitability, if the taxon has both.")
 version = click.option("--version", "number", type=int, help="Default: the current version.")
 
 

@@ -39,13 +39,16 @@ def may_train(
 def outcomes(reports: pd.DataFrame, *, cutoff: date | None, max_error_m: float) -> NDArray[np.str_]:
     """Return each report's Outcome. Of repeated reports, the first in the frame counts.
 
-    The frame also needs `guided`, `trained`, `on_map` and `suitable`.
+    The frame also needs `guided`, `trained`, `on_map` and `suitable`. It may have `flagged` and,
+    to test a risk map, `no_harm`.
     """
     reasons = _flaws(reports, max_error_m)
     reasons[Outcome.BEFORE_CUTOFF] = reports["trained"].to_numpy(bool)
     if cutoff is not None:
         later = (reports["first_day"] > pd.Timestamp(cutoff)).to_numpy(bool)
         reasons[Outcome.BEFORE_CUTOFF] = reasons[Outcome.BEFORE_CUTOFF] | ~later
+    for reason in {Outcome.NO_HARM, Outcome.FLAGGED}.intersection(reports.columns):
+        reasons[reason] = reports[reason].to_numpy(bool)
     reasons[Outcome.GUIDED] = reports["guided"].to_numpy(bool)
     reasons[Outcome.OFF_MAP] = ~reports["on_map"].to_numpy(bool)
     countable = ~np.logical_or.reduce(list(reasons.values()))

@@ -17,6 +17,7 @@ RASTERS = ("suitability", "votes", "suitable")
 
 class Kind(models.TextChoices):
     SUITABILITY = "suitability", _("Suitability")
+    RISK = "risk", _("Risk of harm")
 
 
 class State(models.TextChoices):
@@ -31,7 +32,7 @@ class ModelVersion(models.Model):
     area = models.ForeignKey(StudyArea, models.PROTECT, related_name="versions")
     taxon = models.ForeignKey(Taxon, models.PROTECT, related_name="versions")
     kind = models.CharField(max_length=12, choices=Kind, default=Kind.SUITABILITY)
-    number = models.IntegerField()
+    number = models.IntegerField(help_text="Across kinds, so that it alone names a version.")
     state = models.CharField(max_length=10, choices=State)
     created_at = models.DateTimeField(auto_now_add=True)
     created_by = models.ForeignKey(
@@ -39,7 +40,8 @@ class ModelVersion(models.Model):
     )
 
     cutoff = models.DateField()
-    settings = models.JSONField()
+    settings = models.JSONField(help_text="Empty for a map that another program made.")
+    clean = models.CharField(max_length=2, blank=True, help_text="The cleaning level, if any.")
     layers = models.ManyToManyField(Layer, related_name="versions")
     inputs_sha256 = models.CharField(
         max_length=64, help_text="Of its reports, layers and settings."
@@ -56,7 +58,7 @@ class ModelVersion(models.Model):
     class Meta:
         constraints = [
             models.UniqueConstraint(
-                fields=["area", "taxon", "kind", "number"], name="version_number_unique"
+                fields=["area", "taxon", "number"], name="version_number_unique"
             ),
             models.UniqueConstraint(
                 fields=["area", "taxon", "kind"],
@@ -67,6 +69,8 @@ class ModelVersion(models.Model):
 
     def __str__(self) -> str:
         names = {"taxon": self.taxon, "number": self.number}
+        if self.kind == Kind.RISK:
+            return gettext("%(taxon)s, risk map, version %(number)s") % names
         return gettext("%(taxon)s, version %(number)s") % names
 
     def get_absolute_url(self) -> str:
@@ -75,6 +79,15 @@ class ModelVersion(models.Model):
     @property
     def criteria(self) -> Criteria:
         return Criteria(**self.test_criteria)
+
+    @property
+    def is_imported(self) -> bool:
+        return not self.settings
+
+    @property
+    def rasters(self) -> tuple[str, ...]:
+        """A map that another program made has no members, and so no votes."""
+        return tuple(name for name in RASTERS if name != "votes" or not self.is_imported)
 
     def raster(self, name: str) -> Path:
         return local_path(f"{self.folder}/{name}.tif")

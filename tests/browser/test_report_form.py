@@ -126,7 +126,8 @@ def test_the_phone_keeps_nothing_private(phone, volunteer):
         return (await Promise.all(replies.map((reply) => reply.text()))).join();
     }""")
     assert "Report a sighting" in kept
-    assert not any(private in kept for private in (volunteer.name, '/my/reports/">My', "/my/notices/"))
+    private_marks = (volunteer.name, '/my/reports/">My', "/my/notices/")
+    assert not any(mark in kept for mark in private_marks)
     phone.context.set_offline(True)
     phone.goto("/my/reports/")
     expect(phone.get_by_text("Sign in while you have a signal")).to_be_visible()
