@@ -34,6 +34,9 @@ class Column:
         values = pc.utf8_trim_whitespace(encoded.dictionary.cast(pa.large_string()))
         # PostgreSQL cannot store a NUL, and line ends change when a file is saved again.
         values = pc.replace_substring(pc.replace_substring(values, "\0", ""), "\r\n", "\n")
+        # macOS writes an accent apart from its letter.
+        if not pc.all(pc.string_is_ascii(values), min_count=0).as_py():
+            values = pc.utf8_normalize(values, "NFC")
         values = pc.if_else(pc.is_in(values, _NULLS), "", values)
         return cls(values, encoded.indices.to_numpy())
 

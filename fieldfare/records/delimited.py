@@ -1,5 +1,6 @@
 """Tables in text: CSV, TSV and their kin."""
 
+import codecs
 import csv
 import math
 import re
@@ -165,13 +166,14 @@ class TextFile:
         }
 
 
-def open_delimited(path: Path, score: HeaderScore) -> Table:
-    encoding = text_encoding(path)
+def open_delimited(path: Path, score: HeaderScore, given_encoding: str | None = None) -> Table:
+    encoding = _known_encoding(given_encoding) if given_encoding else text_encoding(path)
     candidates = [_with_header(TextFile(path, encoding, mark), score) for mark in _DELIMITERS]
     # Spaces separate cells only in a header that has no other separator.
     if set("".join(candidates[-1][1])) & set(_DELIMITERS[:-1]):
         candidates.pop()
-    file, headers = max(candidates, key=lambda candidate: score(candidate[1]))
+    # Where no header is known, the separator that makes most columns lets the user map them.
+    file, headers = max(candidates, key=lambda each: score(each[1]) or -1 / (1 + len(each[1])))
     if not any(headers):
         raise InputError("it is empty.")
     if len(headers) > MAX_COLUMNS:
@@ -181,7 +183,17 @@ def open_delimited(path: Path, score: HeaderScore) -> Table:
         # Quoted headers show that another program has saved it since.
         if raw_headers == headers:
             file = unquoted
-    return Table(headers, file.load)
+    guessed = None if given_encoding or encoding.startswith("utf") else encoding
+    return Table(headers, file.load, guessed_encoding=guessed)
+
+
+def _known_encoding(name: str) -> str:
+    try:
+        "".encode(name)
+    except (LookupError, ValueError) as error:
+        raise InputError(f"--encoding is '{name[:40]}', which is none. Try cp1250.") from error
+    encoding = codecs.lookup(name).name
+    return "utf-8-sig" if encoding == "utf-8" else encoding
 
 
 def text_encoding(path: Path) -> str:

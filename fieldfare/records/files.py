@@ -10,7 +10,8 @@ from fieldfare.records.limits import check_unpacked_size
 from fieldfare.records.table import HeaderScore, Table
 from fieldfare.records.unpack import Archive, unpack
 from fieldfare.records.vector import SHAPEFILE_START, open_geojson, open_geopackage, open_shapefile
-from fieldfare.records.workbook import check_sheet_sizes, open_workbook
+from fieldfare.records.workbook import open_workbook
+from fieldfare.records.workbook_extent import check_sheet_sizes
 
 _GZIP_START = b"\x1f\x8b"
 _ZIP_STARTS = (b"PK\x03\x04", b"PK\x05\x06")
@@ -19,7 +20,7 @@ _SQLITE_START = b"SQLite format 3\0"
 _TABLE_ENDINGS = (".csv", ".tsv", ".txt", ".geojson", ".json", ".gpkg", ".xlsx", ".xls", ".ods")
 
 
-def open_table(path: Path, score: HeaderScore, scratch: Path) -> Table:
+def open_table(path: Path, score: HeaderScore, scratch: Path, encoding: str | None = None) -> Table:
     """Open a file. Whatever must be unpacked goes to the folder `scratch`."""
     if _start(path).startswith(_GZIP_START):
         with gzip.open(path) as packed:
@@ -31,10 +32,10 @@ def open_table(path: Path, score: HeaderScore, scratch: Path) -> Table:
         if shapes := archive.ending_in(".shp"):
             return open_shapefile(archive, _only(shapes))
         path = archive.extract(archive.named("occurrence.txt") or _only(_tables_in(archive)))
-    return _open_unpacked(path, score, scratch)
+    return _open_unpacked(path, score, scratch, encoding)
 
 
-def _open_unpacked(path: Path, score: HeaderScore, scratch: Path) -> Table:
+def _open_unpacked(path: Path, score: HeaderScore, scratch: Path, encoding: str | None) -> Table:
     start = _start(path)
     if start.startswith(_ZIP_STARTS) and _is_workbook(workbook := Archive(path, scratch)):
         check_unpacked_size(workbook.unpacked_size, path.stat().st_size)
@@ -50,7 +51,7 @@ def _open_unpacked(path: Path, score: HeaderScore, scratch: Path) -> Table:
         raise InputError("a shapefile is several files. Zip it with its .dbf, .shx and .prj.")
     if start.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"{"):
         return open_geojson(path)
-    return open_delimited(path, score)
+    return open_delimited(path, score, encoding)
 
 
 def _start(path: Path) -> bytes:

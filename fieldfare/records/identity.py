@@ -22,7 +22,7 @@ _INATURALIST_ORIGIN = r"^(?:iNat:|https?://(?:www\.)?inaturalist\.org/observatio
 _GLOBALLY_UNIQUE = (
     r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|^(urn:(uuid|lsid|catalog):|https?://|ark:|doi:)\S+$"
 )
-_MAX_ID_LENGTH = 200
+MAX_ID_LENGTH = 200
 _BATCH_ROWS = 50_000
 
 
@@ -50,10 +50,22 @@ def read_identities(sheet: Sheet, values: Values, x: Floats, y: Floats) -> tuple
     return sources, ids
 
 
+def published_uuids(sheet: Sheet) -> Column:
+    """Return the UUID in each `urn:uuid:` identifier, by which a site knows its own reports."""
+    origins = _origins(sheet)
+    origins = origins.put(~origins.matches("^urn:uuid:"), "").compact()
+    return Column(pc.utf8_lower(pc.utf8_slice_codeunits(origins.values, 9)), origins.codes)
+
+
+def _origins(sheet: Sheet) -> Column:
+    """Return the identifiers that the rows' first publishers gave them."""
+    return sheet["id" if sheet.source.id_pattern is None else "origin"]
+
+
 def _given_ids(sheet: Sheet) -> Column:
     ids, pattern = sheet["id"], sheet.source.id_pattern
     if pattern is None:
-        short = ids.spread(pc.utf8_length(ids.values)) <= _MAX_ID_LENGTH
+        short = ids.spread(pc.utf8_length(ids.values)) <= MAX_ID_LENGTH
         return ids.put(~(ids.matches(_GLOBALLY_UNIQUE) & short), "")
     if (ids.filled() & ~ids.matches(f"^{pattern}$")).any():
         # A spreadsheet may have formatted the number.
@@ -64,7 +76,7 @@ def _given_ids(sheet: Sheet) -> Column:
 
 
 def _inaturalist_numbers(sheet: Sheet) -> Column:
-    origins = sheet["id" if sheet.source.id_pattern is None else "origin"]
+    origins = _origins(sheet)
     origins = origins.put(~origins.matches(_INATURALIST_ORIGIN), "")
     catalogue = sheet["catalogue_number"]
     return origins.replace(f"(?i){_INATURALIST_ORIGIN}", r"\1").put(

@@ -5,6 +5,9 @@ from fieldfare.errors import InputError
 MAX_ROWS = 50_000_000
 MAX_COLUMNS = 20_000
 MAX_SHEET_CELLS = 100_000_000
+# Sheets may always span this many cells. Beyond it, they must not be nearly empty.
+FREE_SHEET_CELLS = 20_000_000
+MAX_CELLS_PER_VALUE = 20
 MAX_UNPACKED_BYTES = 64 * 2**30
 # An archive may always unpack to this size. Beyond it, the ratio applies too.
 FREE_UNPACKED_BYTES = 2**29

@@ -6,12 +6,14 @@ from collections.abc import Mapping, Sequence
 from fieldfare.errors import InputError
 from fieldfare.records.sources import FIELDS, SOURCES, Source, header_key
 from fieldfare.records.table import HeaderScore, Table
+from fieldfare.records.vocabulary import FINDINGS, translate
 
 _KNOWN_KEYS = frozenset(
     key for source in SOURCES for keys in source.fields.values() for key in keys.split()
 )
 # A unit or a hint after a header, as in "Latitude (WGS84)" or "lat_deg".
 _SUFFIX = re.compile(r"\s*[(\[].*$|[ _](wgs ?84|deg|degrees|decimal|dms|m|ft|km|utc)$", re.I)
+_CUT_OCCURRENCE = re.compile(r"occurrence|occurre[nc_\d]{2}\d", re.I)
 _SINGLE_CELL_PLACES = {"coordinates", "grid_reference"}
 # Failing a known header, the only one with such a word will do, unless another field serves.
 _TELLING_WORDS = {
@@ -52,11 +54,30 @@ def header_positions(table: Table) -> dict[str, int]:
     for make_key in (header_key, _bare_key):
         for position, header in enumerate(table.headers):
             positions.setdefault(make_key(header), position)
+    if table.cut_at:
+        positions = _with_occurrence_terms(table, positions)
     for position, header in enumerate(table.headers):
-        if len(header) == table.cut_at:
+        if len(header) == table.cut_at and not _CUT_OCCURRENCE.fullmatch(header):
             for key in _KNOWN_KEYS:
                 if key.startswith(header_key(header)):
                     positions.setdefault(key, position)
+    return positions
+
+
+def _with_occurrence_terms(table: Table, positions: dict[str, int]) -> dict[str, int]:
+    """Tell apart, by what they hold, the Darwin Core terms that are all cut to "occurrence"."""
+    cut = [p for p, header in enumerate(table.headers) if _CUT_OCCURRENCE.fullmatch(header)]
+    if not cut:
+        return positions
+    positions = {key: position for key, position in positions.items() if position not in cut}
+    for position, column in table.load(cut).columns.items():
+        filled = column.filled().sum()
+        if translate(column, FINDINGS).filled().sum() > filled / 2:
+            positions.setdefault("occurrencestatus", position)
+        elif column.matches(r"\s").sum() > filled / 2:
+            positions.setdefault("occurrenceremarks", position)
+        elif filled:
+            positions.setdefault("occurrenceid", position)
     return positions
 
 
@@ -86,7 +107,6 @@ def map_columns(table: Table, source: Source, chosen: Mapping[str, str]) -> dict
             found = [p for p in headers_with_word(table, word) if p not in positions.values()]
             if len(found) == 1 and source.id_pattern is None:
                 positions[field] = found[0]
-    _check_place(table.headers, positions)
     return positions
 
 
@@ -108,7 +128,7 @@ def _has_word(header: str, word: str) -> bool:
     return bool(re.search(rf"\b({word})\b", spaced)) and not _UPKEEP.search(spaced)
 
 
-def _check_place(headers: Sequence[str], positions: Mapping[str, int]) -> None:
+def check_place(headers: Sequence[str], positions: Mapping[str, int]) -> None:
     if _SINGLE_CELL_PLACES & set(positions):
         return
     for field in ("longitude", "latitude"):

@@ -20,6 +20,31 @@ from fieldfare.records.vocabulary import (
 _ACRE_M2 = 4046.8564224
 _AREA_UNITS = {"m2": 1, "m²": 1, "sq m": 1, "ha": 10_000, "acre": _ACRE_M2, "acres": _ACRE_M2}
 _PRESERVED = "^preserved.?specimen$"
+# A file speaks in full on one of the reader's values if it has any of these fields.
+_STATED_BY = {
+    "verification": "verification status",
+    "first_day": "date year",
+    "accuracy_m": "accuracy public_accuracy grid_reference distance_km",
+    "obscured": "obscured generalised withheld",
+    "finding": "finding presence status absence count abundance",
+    "wild": "wild captive establishment exotic_code",
+    "voucher": "voucher basis review_method",
+    "abundance": "abundance count",
+    "infested_area_m2": "infested_area infested_acres",
+    **{field: field for field in ("harm", "observer", "licence", "locality", "notes")},
+}
+
+
+def stated_values(sheet: Sheet) -> frozenset[str]:
+    stated = {
+        value
+        for value, fields in _STATED_BY.items()
+        if any(field in sheet for field in fields.split())
+    }
+    # GBIF's simple download has the counts, but not the other quantities that its archive has.
+    if sheet.source.key == "gbif" and "abundance" not in sheet:
+        stated.discard("abundance")
+    return frozenset(stated)
 
 
 def read_taxa(sheet: Sheet) -> Column:
@@ -90,7 +115,7 @@ def read_findings(sheet: Sheet, mark: str) -> Column:
 def read_abundance(sheet: Sheet) -> Column:
     # eBird's X is "present, not counted".
     counts = sheet["count"].replace("^[xX]$", "")
-    return sheet["abundance"].otherwise(counts).replace(r"^(\d+)[.,]0$", r"\1")
+    return sheet["abundance"].otherwise(counts).replace(r"^(\d+)[.,]0$|^(0)+[.,]?0*$", r"\1\2")
 
 
 def read_infested_area(sheet: Sheet, mark: str) -> Floats:

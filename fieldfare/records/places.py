@@ -7,6 +7,7 @@ import numpy as np
 
 from fieldfare.errors import InputError
 from fieldfare.records.column import Column, Floats, Mask
+from fieldfare.records.identity import is_inaturalist_dataset
 from fieldfare.records.numbers import decimal_mark, read_degrees, read_numbers
 from fieldfare.records.place_text import fill_from_single_cells
 from fieldfare.records.projection import WGS84, datum_code, is_projected, to_wgs84
@@ -18,6 +19,7 @@ _HIDDEN = "^(obscured|private)$"
 _ABOUT_PLACE = "coordinat|locat|localit|obscur|position|place|georef|point|latitude"
 # No slip of the pen makes so many degrees.
 _SURELY_METRES = 1000
+_LEAST_OBSCURED_M = 22_000
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,8 @@ def read_places(sheet: Sheet, crs: str | None) -> Places:
     )
     private = revealed | says_something(sheet["private"]) | sheet["sensitive_place"].filled()
     accuracy = _read_accuracy(sheet, mark, revealed, obscured)
+    # GBIF's simple download shows that iNaturalist has obscured a point only by its uncertainty.
+    obscured |= is_inaturalist_dataset(sheet) & (accuracy >= _LEAST_OBSCURED_M)
     return Places(longitude, latitude, x, y, accuracy, obscured, private, mark)
 
 

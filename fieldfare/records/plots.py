@@ -30,7 +30,7 @@ _ZERO = re.compile(r"0+([.,]0+)? ?%?|\.")
 def load_plots(table: Table, source: Source, positions: Mapping[str, int]) -> Sheet | None:
     """Return a row for each filled cell of a species' column, or None if there are none."""
     # These describe a whole plot, and would be wrong for each species in it.
-    of_one_record = ("id", "abundance", "count", "presence", "finding")
+    of_one_record = ("id", "own_id", "abundance", "count", "presence", "finding")
     positions = {field: p for field, p in positions.items() if field not in of_one_record}
     candidates = [
         position

@@ -3,7 +3,8 @@
 import csv
 import lzma
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -14,22 +15,24 @@ import pyarrow as pa
 
 from fieldfare.errors import InputError
 from fieldfare.records import meaning
-from fieldfare.records.column import Column
+from fieldfare.records.column import Column, Mask
 from fieldfare.records.dates import check_date_order, read_days
 from fieldfare.records.files import open_table
-from fieldfare.records.identity import Values, read_identities
+from fieldfare.records.identity import Values, published_uuids, read_identities
 from fieldfare.records.mapping import (
+    check_place,
     header_positions,
     header_score,
     headers_with_word,
     map_columns,
     missing_column,
 )
+from fieldfare.records.own_ids import dataset_ids, own_id_header
 from fieldfare.records.places import read_places
 from fieldfare.records.plots import load_plots
 from fieldfare.records.sheet import Sheet
 from fieldfare.records.sources import recognise_source
-from fieldfare.records.table import Table
+from fieldfare.records.table import Cells, Table, cell_text, cells_from_rows
 from fieldfare.records.vocabulary import licence_code, says_something
 
 # The zip module raises NotImplementedError for some damage.
@@ -47,15 +50,29 @@ _DAMAGE = (
 
 
 @dataclass(frozen=True)
-class Records:
-    """A file's usable rows and its skipped ones. docs/record-files.md lists their columns."""
+class Layout:
+    """Where a file comes from, and what its columns are taken to hold."""
 
     source: str
     # Our field -> the file's header.
     columns: dict[str, str]
     headers: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Records(Layout):
+    """A file's usable rows and its skipped ones. docs/record-files.md lists their columns."""
+
     rows: pd.DataFrame
     skipped: pd.DataFrame
+    # The columns of `rows` on which the file speaks in full. A blank in any other says nothing.
+    stated: frozenset[str]
+    # `source` and `source_id` of the records that a service lists without their place.
+    withheld: pd.DataFrame
+    # The header of a column that would tell the rows apart, if the dataset were named.
+    own_id: str | None
+    # The code page that the text was taken to be in, if nothing settled it.
+    guessed_encoding: str | None
 
     @property
     def read(self) -> int:
@@ -67,37 +84,99 @@ def read_records(
     *,
     crs: str | None = None,
     date_order: str | None = None,
+    encoding: str | None = None,
     columns: Mapping[str, str] | None = None,
+    dataset: str | None = None,
     name: str | None = None,
 ) -> Records:
     """Read a file of records, or raise InputError if the file as a whole cannot be used.
 
-    `crs` and `date_order` are for files that do not say. `columns` maps our fields to headers,
-    over the source's own mapping. `name` stands for the file in messages.
+    `crs`, `date_order` and `encoding` are for files that do not say. `columns` maps our fields to
+    headers, over the source's own mapping. `dataset` lets a table's own identifiers name its rows.
+    `name` stands for the file in messages.
     """
     path, chosen = Path(path), columns or {}
-    name = name or path.name
-    try:
+    with _blaming(name or path.name):
         order = check_date_order(date_order)
-        with TemporaryDirectory(prefix="fieldfare-") as scratch:
-            table = open_table(path, header_score(chosen), Path(scratch))
+        with _opened(path, chosen, encoding) as table:
             sheet = _load_sheet(table, chosen)
-        if table.crs:
-            # An attribute's datum describes the point as it was recorded, not the geometry.
-            sheet["datum"] = Column.constant("", len(sheet))
-        rows = _usable_rows(sheet, _read_values(sheet, table.crs or crs, order))
+        return _records(table, sheet, crs=crs, date_order=order, dataset=dataset)
+
+
+def read_rows(headers: Sequence[str], rows: Sequence[Sequence[object]], *, name: str) -> Records:
+    """Read rows that are already in memory, as if a file held them."""
+
+    def load(positions: Sequence[int]) -> Cells:
+        texts = ([cell_text(cell) for cell in row] for row in rows)
+        return cells_from_rows(texts, positions, width=len(headers), first_row=2)
+
+    table = Table(tuple(headers), load)
+    with _blaming(name):
+        return _records(table, _load_sheet(table, {}))
+
+
+def read_layout(path: Path, *, columns: Mapping[str, str], encoding: str | None = None) -> Layout:
+    """Read only the headers, which is possible even where `read_records` has a question."""
+    with _blaming(path.name), _opened(path, columns, encoding) as table:
+        source = recognise_source(header_positions(table))
+        positions = map_columns(table, source, columns)
+    mapped = {field: table.headers[position] for field, position in positions.items()}
+    return Layout(source.key, mapped, table.headers)
+
+
+@contextmanager
+def _blaming(name: str) -> Iterator[None]:
+    try:
+        yield
     except InputError as error:
         raise InputError(f"{name}: {error}") from error
     except _DAMAGE as error:
         cause = getattr(error, "strerror", None) or error
         raise InputError(f"{name}: it cannot be read ({cause}).") from error
-    return Records(sheet.source.key, sheet.headers, table.headers, rows, sheet.skipped())
+
+
+@contextmanager
+def _opened(path: Path, chosen: Mapping[str, str], encoding: str | None) -> Iterator[Table]:
+    with TemporaryDirectory(prefix="fieldfare-") as scratch:
+        yield open_table(path, header_score(chosen), Path(scratch), encoding)
+
+
+def _records(
+    table: Table,
+    sheet: Sheet,
+    *,
+    crs: str | None = None,
+    date_order: str | None = None,
+    dataset: str | None = None,
+) -> Records:
+    if table.crs:
+        # An attribute's datum describes the point as it was recorded, not the geometry.
+        sheet["datum"] = Column.constant("", len(sheet))
+    values = _read_values(sheet, table.crs or crs, date_order)
+    if dataset:
+        values = {**values, "content_id": values["source_id"]}
+        values["source_id"] = dataset_ids(sheet, values, dataset)
+    unplaced = ~sheet["longitude"].filled() & ~sheet["latitude"].filled()
+    named = {field: values[field] for field in ("source", "source_id")}
+    withheld = _frame(named, unplaced & (sheet.source.id_pattern is not None))
+    return Records(
+        sheet.source.key,
+        sheet.headers,
+        table.headers,
+        rows=_frame(values, sheet.usable),
+        skipped=sheet.skipped(),
+        stated=meaning.stated_values(sheet),
+        withheld=withheld,
+        own_id=own_id_header(sheet),
+        guessed_encoding=table.guessed_encoding,
+    )
 
 
 def _load_sheet(table: Table, chosen: Mapping[str, str]) -> Sheet:
     keys = header_positions(table)
     source = recognise_source(keys)
     positions = map_columns(table, source, chosen)
+    check_place(table.headers, positions)
     if not {"taxon", "genus"} & set(positions):
         if plots := load_plots(table, source, positions):
             return plots
@@ -139,11 +218,11 @@ def _read_values(sheet: Sheet, crs: str | None, date_order: str | None) -> Value
         "infested_area_m2": meaning.read_infested_area(sheet, places.decimal_mark),
     }
     sources, ids = read_identities(sheet, values, places.x, places.y)
-    return {"row": sheet.row_numbers, "source": sources, "source_id": ids, **values}
+    identity = {"source": sources, "source_id": ids, "uuid": published_uuids(sheet)}
+    return {"row": sheet.row_numbers, **identity, **values}
 
 
-def _usable_rows(sheet: Sheet, values: Values) -> pd.DataFrame:
-    keep = sheet.usable
+def _frame(values: Values, keep: Mask) -> pd.DataFrame:
     frame = {}
     for field, value in values.items():
         # Arrow holds on to what it has freed, which for a million rows is a third of the peak.

@@ -46,6 +46,7 @@ _ANY_TABLE = {
 
 _OWN_TABLE = _ANY_TABLE | {
     "id": "occurrenceid uuid guid globalid",
+    "own_id": "recordid observationid obsid reportid sightingid id recordnumber recordno objectid",
     "genus": "genus",
     "epithet": "specificepithet epithet",
     "coordinates": "coordinates coords latlon latlong latlng latitudelongitude gps wkt geometry "
@@ -100,6 +101,7 @@ GBIF = Source(
     _OWN_TABLE
     | {
         "id": "gbifid",
+        "own_id": "",
         # GBIF has already moved every point to WGS84.
         "datum": "",
         "accepted_species": "species",

@@ -47,6 +47,7 @@ class Table:
     has_geometry: bool = False
     # The length at which the format cuts its headers short.
     cut_at: int | None = None
+    guessed_encoding: str | None = None
 
 
 def cell_text(value: object) -> str:

@@ -1,14 +1,11 @@
 """Tables in Excel and OpenDocument workbooks."""
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
-from zipfile import ZipFile
 
 from fieldfare.errors import InputError
-from fieldfare.records.limits import MAX_SHEET_CELLS
 from fieldfare.records.table import (
     HEADER_SEARCH_ROWS,
     Cells,
@@ -21,8 +18,6 @@ from fieldfare.records.table import (
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet
-
-_LAST_CELL = re.compile(r'dimension ref="\w+:([A-Z]{1,3})(\d{1,9})"')
 
 
 def open_workbook(path: Path, score: HeaderScore) -> Table:
@@ -43,24 +38,6 @@ def open_workbook(path: Path, score: HeaderScore) -> Table:
     if not tables:
         raise InputError("it is empty.")
     return max(tables, key=lambda table: score(table.headers))
-
-
-def check_sheet_sizes(path: Path) -> None:
-    """Refuse an .xlsx with a stray cell far away, for the whole rectangle is held in memory."""
-    with ZipFile(path) as workbook:
-        for member in workbook.namelist():
-            if not member.startswith("xl/worksheets/"):
-                continue
-            with workbook.open(member) as sheet:
-                corner = _LAST_CELL.search(sheet.read(4096).decode("latin-1"))
-            if corner:
-                letters = enumerate(reversed(corner[1]))
-                width = sum((ord(letter) - ord("A") + 1) * 26**place for place, letter in letters)
-                if width * int(corner[2]) > MAX_SHEET_CELLS:
-                    raise InputError(
-                        f"a sheet reaches to cell {corner[1]}{corner[2]}, which makes more than "
-                        f"{MAX_SHEET_CELLS:,} cells. Delete stray cells, or save it as CSV."
-                    )
 
 
 def _open_sheet(sheet: "CalamineSheet", score: HeaderScore) -> Table:

@@ -2,10 +2,12 @@ import datetime
 import gzip
 import json
 import sqlite3
+import zipfile
 from contextlib import closing
 
 import numpy as np
 import openpyxl
+import pyogrio
 import pyogrio.raw
 import pytest
 import shapely
@@ -128,9 +130,39 @@ def test_a_geopackage_with_a_virtual_table_is_refused(tmp_path):
 
 
 def test_a_workbook_with_a_far_stray_cell_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr("fieldfare.records.workbook.MAX_SHEET_CELLS", 1000)
+    monkeypatch.setattr("fieldfare.records.workbook_extent.MAX_SHEET_CELLS", 1000)
     workbook = openpyxl.Workbook()
     workbook.active["A1"] = workbook.active["AB100"] = "stray"
     workbook.save(tmp_path / "far.xlsx")
-    with pytest.raises(InputError, match="cell AB100"):
+    with pytest.raises(InputError, match="row 100 and column 28"):
         read_records(tmp_path / "far.xlsx")
+
+
+def test_a_workbook_that_understates_its_extent_is_refused(tmp_path, zipped):
+    workbook = openpyxl.Workbook()
+    workbook.active["A1"] = workbook.active["B2"] = "stray"
+    workbook.save(tmp_path / "near.xlsx")
+    with zipfile.ZipFile(tmp_path / "near.xlsx") as honest:
+        members = {name: honest.read(name) for name in honest.namelist()}
+    sheet = "xl/worksheets/sheet1.xml"
+    members[sheet] = members[sheet].replace(b'<c r="B2"', b'<c r="Z1000000"')
+    with pytest.raises(InputError, match="row 1,000,000 and column 26"):
+        read_records(zipped(members))
+
+
+@pytest.mark.parametrize("step", [1, -1])
+@pytest.mark.filterwarnings("ignore:Normalized/laundered")
+def test_a_shapefile_keeps_its_absences_though_its_headers_are_cut(tmp_path, zipped, step):
+    ids = [f"https://example.org/{number}" for number in (1, 2)]
+    terms = [("occurrenceID", ids), ("occurrenceStatus", ["present", "absent"])][::step]
+    fields = {"species": ["Poa alpina"] * 2, **dict(terms)}
+    pyogrio.raw.write(
+        tmp_path / "plots.shp",
+        shapely.to_wkb(shapely.points([8.5, 8.6], [46.5, 46.6])),
+        [np.array(values, dtype=object) for values in fields.values()],
+        list(fields),
+        geometry_type="Point",
+        crs="EPSG:4326",
+    )
+    rows = read_records(zipped({p.name: p.read_bytes() for p in tmp_path.glob("plots.*")})).rows
+    assert (rows.finding.tolist(), rows.source_id.tolist()) == (["found", "not_found"], ids)

@@ -17,9 +17,9 @@ def test_a_plain_table_fills_every_column(read):
     assert (records.source, records.headers) == ("table", tuple(HEADER.split(",")))
     assert records.columns == {header: header for header in records.headers}
     assert " ".join(records.rows.columns) == (
-        "row source source_id source_status verification taxon common_name taxon_group longitude "
-        "latitude accuracy_m obscured private first_day last_day finding wild harm voucher "
-        "observer licence locality notes abundance infested_area_m2"
+        "row source source_id uuid source_status verification taxon common_name taxon_group "
+        "longitude latitude accuracy_m obscured private first_day last_day finding wild harm "
+        "voucher observer licence locality notes abundance infested_area_m2"
     )
     assert list(records.rows.columns[records.rows.isna().any()]) == [
         "accuracy_m",
