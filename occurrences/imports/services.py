@@ -1,13 +1,16 @@
+from collections.abc import Mapping
 from pathlib import Path
 
+import pandas as pd
 from django.db import connection, transaction
+from django.db.models import Max
 
 from accounts.models import User
-from fieldfare.progress import Progress, silent
+from fieldfare.progress import Progress, part_of, silent
 from fieldfare.records.reader import Records, read_records
-from occurrences.bulk import copy_in
-from occurrences.imports.upsert import upsert
-from occurrences.models import ImportRun, Observation
+from occurrences.bulk import copy_in, copy_out
+from occurrences.imports.upsert import hide, upsert
+from occurrences.models import SITE_SOURCE, ImportRun, Observation, Taxon
 from occurrences.models.import_run import SkippedRow
 from occurrences.signals import observations_changed
 from occurrences.taxa import taxa_ensure
@@ -19,41 +22,62 @@ def records_import(
     vouched: bool = False,
     crs: str | None = None,
     date_order: str | None = None,
+    encoding: str | None = None,
+    columns: Mapping[str, str] | None = None,
+    dataset: str | None = None,
     user: User | None = None,
     progress: Progress = silent,
 ) -> ImportRun:
     """Store every usable row of a file, or nothing at all."""
     progress(0, f"Reading {path.name}")
-    records = read_records(path, crs=crs, date_order=date_order)
-    run = ImportRun(
-        file_name=path.name,
-        source=records.source,
-        vouched=vouched,
-        started_by=user,
-        read=records.read,
-        skipped=records.skipped["reason"].value_counts().to_dict(),
+    records = read_records(
+        path, crs=crs, date_order=date_order, encoding=encoding, columns=columns, dataset=dataset
     )
-    progress(0.2, f"Storing {len(records.rows):,} reports")
-    with transaction.atomic():
-        _store(records, run)
-        if run.created or run.updated:
-            progress(0.8, "Scoring the reports against the maps")
-            changed = Observation.objects.filter(changed_by_import=run)
-            observations_changed.send(Observation, observations=changed)
-        progress(1, "Finishing")
+    run = ImportRun(file_name=path.name, dataset=dataset or "", vouched=vouched, started_by=user)
+    records_store(records, run, part_of(progress, 0.2, 1))
     return run
 
 
-def _store(records: Records, run: ImportRun) -> None:
+@transaction.atomic
+def records_store(records: Records, run: ImportRun, progress: Progress = silent) -> None:
+    """Merge the rows into the reports, and save `run` with what became of them."""
+    progress(0, f"Storing {len(records.rows):,} reports")
+    lock_imports()
+    run.source, run.columns, run.stated = records.source, records.columns, sorted(records.stated)
+    run.guessed_encoding = records.guessed_encoding or ""
+    run.read, run.skipped = records.read, records.skipped["reason"].value_counts().to_dict()
+    run.save()
+    rows = _without_own_reports(records.rows)
+    upsert(rows.assign(taxon_id=_taxon_ids(rows, run)), run)
+    hide(records.withheld, run)
+    run.unchanged = len(records.rows) - run.created - run.updated
+    run.save()
+    copy_in(SkippedRow._meta.db_table, records.skipped.assign(run_id=run.pk))
+    if run.can_be_undone:
+        progress(0.75, "Scoring the reports against the maps")
+        changed = Observation.objects.filter(changed_by_import=run)
+        observations_changed.send(Observation, observations=changed)
+    progress(1, "Finishing")
+
+
+def lock_imports() -> None:
+    """One import or undo at a time, or two could each take the same row for new."""
     with connection.cursor() as cursor:
-        # One import at a time, or two could each take the same row for new.
         cursor.execute("SELECT pg_advisory_xact_lock(hashtext('fieldfare.import'))")
-    run.save()
-    rows = records.rows
+
+
+def _without_own_reports(rows: pd.DataFrame) -> pd.DataFrame:
+    """Leave out what was reported here and has come back, in an export or through GBIF."""
+    if not (rows["uuid"] != "").any():
+        return rows
+    own = copy_out(Observation.objects.filter(source=SITE_SOURCE), {"source_id": str})
+    is_own = rows["uuid"].isin(own["source_id"])
+    return rows[~is_own] if is_own.any() else rows
+
+
+def _taxon_ids(rows: pd.DataFrame, run: ImportRun) -> pd.Series:
+    newest = Taxon.with_merged.aggregate(newest=Max("pk", default=0))["newest"]
     described = rows[["taxon", "common_name", "taxon_group"]].drop_duplicates()
-    taxa = taxa_ensure(described.itertuples(index=False))
-    taxon_ids = rows["taxon"].map({name: taxon.pk for name, taxon in taxa.items()})
-    upsert(rows.assign(taxon_id=taxon_ids), run)
-    run.save()
-    skipped = records.skipped[["row", "reason", "detail"]]
-    copy_in(SkippedRow._meta.db_table, skipped.assign(run_id=run.pk))
+    ids = {name: taxon.pk for name, taxon in taxa_ensure(described.itertuples(index=False)).items()}
+    run.added_taxa = sorted({pk for pk in ids.values() if pk > newest})
+    return rows["taxon"].map(ids)

@@ -1,4 +1,3 @@
-import gzip
 from datetime import date
 
 import pytest
@@ -6,6 +5,7 @@ import pytest
 from fieldfare.errors import CancelledError, InputError
 from occurrences.imports.services import records_import
 from occurrences.models import ImportRun, Observation, Taxon
+from tests.occurrences.imports.files import stored
 from tests.support.site import command, decide
 
 pytestmark = pytest.mark.django_db
@@ -21,21 +21,6 @@ EDDMAPS = """objectid,SciName,ComName,ObsDate,Latitude,Longitude,Status,Verified
 1,Aus bus,Common aus,26 May 2018,40.5,-111.5,{status},Verified,
 2,Aus bus,Common aus,27 May 2018,{latitude},-111.6,Positive,Verified,Possible
 """
-
-
-@pytest.fixture
-def write(tmp_path):
-    def write_file(text, name="records.csv"):
-        (tmp_path / name).write_bytes(
-            gzip.compress(text.encode()) if name.endswith(".gz") else text.encode()
-        )
-        return tmp_path / name
-
-    return write_file
-
-
-def stored():
-    return list(Observation.objects.order_by("pk").values())
 
 
 def test_every_row_is_accounted_for(write):

@@ -1,0 +1,1 @@
+"""Records fetched from iNaturalist and GBIF for the taxa of an area."""
