@@ -10,14 +10,13 @@ from django.utils.translation import gettext as _
 
 from accounts.models import Role, User
 from fieldfare.errors import InputError
-from fieldfare.names import clean_name
 from fieldfare.progress import Progress
 from jobs.models import Job
 from jobs.services import JobResult, job_start
 from occurrences.models import ImportRun, Observation, StudyArea, Taxon
 from occurrences.models.sync import Sync
-from occurrences.models.taxon import LONGEST_NAME
 from occurrences.taxa import taxa_ensure
+from occurrences.taxa.editing import checked_name
 
 EVERY = timedelta(days=1)
 RETRY_AFTER = timedelta(hours=3)
@@ -39,9 +38,7 @@ def sync_set(
 ) -> Sync:
     """Add or change a sync. A new one with no `taxa` follows those reported in the area so far."""
     sync, is_new = Sync.objects.get_or_create(area=area, service=service)
-    names = {name for name in map(clean_name, taxa) if name}
-    if any(len(name) > LONGEST_NAME for name in names):
-        raise InputError(_("A name can have up to %s letters.") % LONGEST_NAME)
+    names = {checked_name(name) for name in taxa if name.strip()}
     named = taxa_ensure([(name, "", "") for name in sorted(names)])
     followed = list(named.values()) or list(taxa_reported_in(area) if is_new else ())
     if followed:

@@ -9,7 +9,7 @@ from django.db import migrations, models
 class Migration(migrations.Migration):
     dependencies = [
         ("jobs", "0001_initial"),
-        ("occurrences", "0006_map_indexes_and_monthly_finds"),
+        ("occurrences", "0007_flags_and_threads"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
