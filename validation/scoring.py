@@ -13,6 +13,7 @@ from occurrences.bulk import copy_in, copy_out
 from occurrences.frames import observations_in, report_frame
 from occurrences.models import Observation, Taxon
 from validation.models import AccuracyReport, Score
+from validation.signals import accuracy_changed
 
 # With more changes than this, scoring the whole version afresh is quicker than picking them out.
 FEW_CHANGES = 2000
@@ -98,6 +99,9 @@ def _summarise(version: ModelVersion) -> AccuracyReport:
         suitable_share=version.suitable_share,
         criteria=version.criteria,
     )
+    before = AccuracyReport.objects.filter(pk=version.pk).values_list("figures", flat=True).first()
     report = AccuracyReport(version=version, figures=figures)
-    report.save()
+    if figures != before:
+        report.save()
+        accuracy_changed.send(ModelVersion, version=version, before=before, after=figures)
     return report

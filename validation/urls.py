@@ -1,8 +1,10 @@
-from django.urls import path
+from django.urls import include, path
 
 from validation import api, views
 
 urlpatterns = [
+    path("", include("validation.improving.urls")),
+    path("", include("validation.acting.urls")),
     path("manage/", views.dashboard, name="dashboard"),
     path("manage/areas/<int:pk>/", views.area_accuracy, name="accuracy"),
     path("manage/areas/<int:pk>/retrain/", views.retrain, name="retrain"),

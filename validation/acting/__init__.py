@@ -1,0 +1,1 @@
+"""Acting on what the maps say."""

@@ -1,0 +1,1 @@
+"""Maps that get better each season."""
