@@ -1,4 +1,4 @@
-from occurrences.models import flag, rollup, scope  # noqa: F401
+from occurrences.models import cleaning, flag, rollup, scope  # noqa: F401
 from occurrences.models.area import Region, StudyArea
 from occurrences.models.import_run import ImportRun
 from occurrences.models.observation import SITE_SOURCE, Finding, Observation, Prompt, Status

@@ -1,0 +1,1 @@
+"""Doubts about records. Cleaning flags them, and never deletes or rewrites one."""

@@ -1,0 +1,1 @@
+"""The site's reports, flagged by `fieldfare.cleaning`."""
