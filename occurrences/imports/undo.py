@@ -99,7 +99,7 @@ def _pointed_at(relations: list[Any]) -> Q:
     pointed_at = Q(pk__in=[])
     for relation in relations:
         rows = relation.related_model._base_manager
-        pointed_at |= Exists(rows.filter(**{relation.field.name: OuterRef("pk")}))
+        pointed_at |= Q(Exists(rows.filter(**{relation.field.name: OuterRef("pk")})))
     return pointed_at
 
 

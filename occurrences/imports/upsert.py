@@ -1,5 +1,7 @@
 """The statements that bring a file's rows into the stored reports."""
 
+from typing import Any
+
 import pandas as pd
 from django.db import connection
 
@@ -76,7 +78,7 @@ MANY = 1000
 def upsert(rows: pd.DataFrame, run: ImportRun) -> None:
     """Add the new rows, update the changed ones, and put the counts in `run`."""
     columns = ", ".join(f"{name} {kind}" for name, kind in STAGED.items())
-    parameters = {"run": run.pk, "vouched": run.vouched, "source": run.source}
+    parameters: dict[str, Any] = {"run": run.pk, "vouched": run.vouched, "source": run.source}
     rows = rows.rename(columns=RENAMED)
     with connection.cursor() as cursor:
         cursor.execute(f"CREATE TEMPORARY TABLE staged (position serial, {columns})")
@@ -123,7 +125,7 @@ def _differing(run: ImportRun) -> str:
     """
 
 
-def _change(new_values: str, parameters: dict[str, object]) -> int:
+def _change(new_values: str, parameters: dict[str, Any]) -> int:
     """Give reports `o` the values that a query selects by `id`, and note what they replace."""
     with connection.cursor() as cursor:
         # The lock makes the query wait for a review that is under way, and then take it in.
