@@ -26,6 +26,8 @@ def install(digest: str) -> None:
         # Agencies' proxies sign with a certificate that only the system's store holds.
         [PYTHON, "-m", "uv", "pip", "install", "--quiet", "--system-certs", "-r", REQUIREMENTS],
     ]
+    if sys.dont_write_bytecode:  # every command would compile the packages again
+        steps[-1].append("--compile-bytecode")
     if not (PYTHON.exists() and (VENV / "bin" / "pip").exists()):
         steps.insert(0, [sys.executable, "-m", "venv", "--clear", VENV])
     for step in steps:
