@@ -6,11 +6,12 @@ from typing import get_args
 
 import numpy as np
 
+from fieldfare.learners.network_model import NetworkModel
 from fieldfare.learners.pair_model import PairModel
 from fieldfare.learners.term_model import TermModel
 from fieldfare.learners.tree_model import TreeModel
 
-Model = TermModel | TreeModel | PairModel
+Model = TermModel | TreeModel | PairModel | NetworkModel
 MODEL_FORMS: dict[str, type[Model]] = {form.form: form for form in get_args(Model)}
 
 

@@ -59,17 +59,18 @@ def choose_background(
 
     # The taxon belongs to its group: its cells and its absences are places where somebody looked.
     group = at_most(np.unique(np.concatenate([presences, others, absences])), limit, settings.seed)
-    random = top_up(group.size, limit)
-    drawn = stack.random_cells(random + group.size, seed=settings.seed) if random else group[:0]
-    drawn = drawn[~np.isin(drawn, group)][:random]
+    cells = topped_up(group, stack, settings)
     absent = int(np.isin(group, np.setdiff1d(absences, others)).sum())
-    counts = Background(target_group=group.size - absent, random=drawn.size, absences=absent)
-    return np.union1d(group, drawn), counts
+    return cells, Background(group.size - absent, cells.size - group.size, absences=absent)
 
 
-def top_up(group_cells: int, limit: int) -> int:
-    """Return how many random cells help out a target group. They never outnumber it."""
-    return max(0, min(group_cells, min(SMALL_GROUP_CELLS, limit) - group_cells))
+def topped_up(group: Cells, stack: LayerStack, settings: Settings) -> Cells:
+    """Add random cells to a small target group. They never outnumber it."""
+    wanted = min(group.size, min(SMALL_GROUP_CELLS, settings.background_cells) - group.size)
+    if wanted <= 0:
+        return group
+    drawn = stack.random_cells(wanted + group.size, seed=settings.seed)
+    return np.union1d(group, drawn[~np.isin(drawn, group)][:wanted])
 
 
 def at_most(cells: Cells, limit: int, seed: int) -> Cells:

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from fieldfare.progress import Progress, part_of, silent
 from fieldfare.rasters.stack import LayerStack
+from fieldfare.suitability.community import join_community
 from fieldfare.suitability.projection import CellCounts, project
 from fieldfare.suitability.sampling import sample_training_rows
 from fieldfare.suitability.settings import Settings
@@ -37,6 +38,7 @@ def make_habitat_map(
     stack: LayerStack,
     out_dir: Path,
     settings: Settings,
+    group_taxa: ArrayLike | None = None,
     absence_cells: ArrayLike = (),
     progress: Progress = silent,
     workers: int | None = None,
@@ -46,17 +48,28 @@ def make_habitat_map(
     `group_cells` hold reports of the other taxa in the group, and `absence_cells` searches that
     found nothing. Lists of cells may repeat, come in any order, and include OFF_GRID or cells
     without values. `workers` defaults to all cores.
+
+    `group_taxa` gives the taxon of each of `group_cells`, by any label, and so brings in the shared
+    network. It is trained once for the taxa that come with the same records, stack and settings.
     """
     progress(0, "Reading the layers")
     sampling = sample_training_rows(presence_cells, group_cells, stack, settings, absence_cells)
     rows = sampling.rows
     trained = _TRAINING_IN_CELLS / (_TRAINING_IN_CELLS + stack.grid.width * stack.grid.height)
+    membership = None
+    if group_taxa is not None and settings.recipe == "default" and sampling.background.target_group:
+        membership = join_community(presence_cells, group_cells, group_taxa, stack, settings)
 
     def landscape(layers: tuple[str, ...]) -> NDArray[np.float32]:
         return stack.subset(layers).sample(stack.random_cells(_AREA_CELLS, seed=settings.seed))
 
     training = train_ensemble(
-        rows, settings, landscape=landscape, workers=workers, progress=part_of(progress, 0, trained)
+        rows,
+        settings,
+        membership=membership,
+        landscape=landscape,
+        workers=workers,
+        progress=part_of(progress, 0, trained),
     )
 
     out_dir.mkdir(parents=True, exist_ok=True)

@@ -1,6 +1,6 @@
 """The members, and how each is simplified when it overfits."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from fieldfare.learners.base import Learner
@@ -59,12 +59,22 @@ PAPER_RECIPE = (
         ({}, {"min_leaf_rows": 10}, {"min_leaf_rows": 10, "max_depth": 3}),
     ),
 )
-SMALL_RECIPE = (
+PAPER_SMALL_RECIPE = (
     MemberRecipe("small_maxents", "Maxent on pairs of layers", SmallMaxents, ({},)),
     MemberRecipe("small_forests", "Forests on pairs of layers", SmallForests, ({},)),
+)
+
+# The default's departures from the papers were chosen on spatial blocks of training records.
+_WEIGHTS = {"boosted_trees": 1.0, "glm": 0.5, "mars": 0.5, "maxent": 1.0, "random_forest": 3.0}
+DEFAULT_RECIPE = tuple(replace(member, weight=_WEIGHTS[member.name]) for member in PAPER_RECIPE)
+DEFAULT_SMALL_RECIPE = (
+    replace(PAPER_SMALL_RECIPE[0], attempts=({"features": "lqh"},)),
+    PAPER_SMALL_RECIPE[1],
 )
 
 
 def recipes_for(name: str, presences: int) -> tuple[MemberRecipe, ...]:
     """Return the members that are fitted for one taxon alone."""
-    return SMALL_RECIPE if presences < FULL_ENSEMBLE_CELLS else PAPER_RECIPE
+    if presences < FULL_ENSEMBLE_CELLS:
+        return PAPER_SMALL_RECIPE if name == "paper" else DEFAULT_SMALL_RECIPE
+    return PAPER_RECIPE if name == "paper" else DEFAULT_RECIPE

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from fieldfare.errors import CannotModelError
 from fieldfare.rasters.stack import LayerStack
@@ -52,18 +52,18 @@ def sample_training_rows(
         )
     if thinned:
         notes.append(f"Presence cells removed by thinning: {thinned:,}.")
-    rows = rows_at(stack, np.concatenate([presences, cells]), presences=presences.size)
+    cells = np.concatenate([presences, cells])
+    rows = rows_at(stack, cells, np.arange(cells.size) < presences.size)
     return Sampling(rows, background, lost, thinned, tuple(notes))
 
 
-def rows_at(stack: LayerStack, cells: Cells, *, presences: int) -> TrainingRows:
-    """Read the layers at cells, of which the first `presences` are presences."""
+def rows_at(stack: LayerStack, cells: Cells, presence: NDArray[np.bool_]) -> TrainingRows:
     x, y = stack.grid.centres(cells)
     return TrainingRows(
         names=tuple(layer.name for layer in stack.layers),
         categorical=np.array([layer.categorical for layer in stack.layers]),
         values=stack.sample(cells),
-        presence=np.arange(cells.size) < presences,
+        presence=presence,
         cells=cells,
         x=x,
         y=y,

@@ -1,5 +1,6 @@
 """What training found, as plain values for JSON."""
 
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -9,12 +10,19 @@ from fieldfare.metrics import auc, max_tss_cut
 from fieldfare.suitability.ensemble import Ensemble
 from fieldfare.suitability.predictions import Predictions
 from fieldfare.suitability.rule import Rule, VotesRule
+from fieldfare.suitability.screen import ScreenedLayer
 from fieldfare.suitability.selection import Decision
 from fieldfare.suitability.settings import FULL_ENSEMBLE_CELLS, Settings
 from fieldfare.suitability.thresholds import choose_cut
 from fieldfare.suitability.training_rows import TrainingRows
 
 _WEAK_AUC = 0.6
+
+
+def layer_summary(layer: ScreenedLayer, ensemble: Ensemble) -> dict[str, Any]:
+    if not layer.kept and layer.name in ensemble.layers:
+        return asdict(layer) | {"reason": f"{layer.reason} Only the shared network uses it."}
+    return asdict(layer)
 
 
 def scores_summary(

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from fieldfare.errors import CannotModelError
 from fieldfare.learners.blas import single_threaded_blas
 from fieldfare.progress import Progress, part_of, silent
+from fieldfare.suitability.community import Membership
 from fieldfare.suitability.cross_validation import Fitter, HeldOut
 from fieldfare.suitability.cutoffs import apply_rule, held_out_sensitivity, mean_scores
 from fieldfare.suitability.ensemble import Cutoff, Ensemble, Member, mean_suitability
@@ -20,7 +21,12 @@ from fieldfare.suitability.rule import parse_rule
 from fieldfare.suitability.screen import Screen
 from fieldfare.suitability.selection import Decision, Trial, select_members
 from fieldfare.suitability.settings import FULL_ENSEMBLE_CELLS, Settings
-from fieldfare.suitability.summary import member_summary, scores_summary, training_notes
+from fieldfare.suitability.summary import (
+    layer_summary,
+    member_summary,
+    scores_summary,
+    training_notes,
+)
 from fieldfare.suitability.thresholds import choose_cut
 from fieldfare.suitability.training_rows import TrainingRows
 
@@ -37,11 +43,15 @@ def train_ensemble(
     settings: Settings,
     *,
     recipes: Sequence[MemberRecipe] | None = None,
+    membership: Membership | None = None,
     landscape: Callable[[tuple[str, ...]], NDArray[np.float32]] | None = None,
     workers: int | None = None,
     progress: Progress = silent,
 ) -> Training:
-    """`landscape` gives the named layers at random cells. Without it, the background stands in."""
+    """With a `membership`, the group's shared network is one of the members.
+
+    `landscape` gives the named layers at random cells. Without it, the background stands in.
+    """
     presences = int(rows.presence.sum())
     is_small = presences < FULL_ENSEMBLE_CELLS
     progress(0, "Screening the layers")
@@ -58,8 +68,12 @@ def train_ensemble(
             both_folds(rows, settings),
             # Small models and tuning make their choices inside the folds, and leave none for after.
             None if is_small or settings.tune else settings.overfitting_limit,
-            part_of(progress, 0.02, 1),
+            part_of(progress, 0.02, 0.95),
         )
+    if membership:
+        progress(0.95, "Fitting the shared network")
+        own = [d.trial for d in decisions if d.kept and d.trial]
+        decisions.append(membership.community.decision(membership.taxon, rows, own))
     kept = [d.trial for d in decisions if d.kept and d.trial]
     if not kept:
         reasons = " ".join(f"{decision.label}: {decision.note}" for decision in decisions)
@@ -81,7 +95,7 @@ def train_ensemble(
     }
     summary = {
         "method": "small_models" if is_small else "full",
-        "layers": [asdict(layer) for layer in screened],
+        "layers": [layer_summary(layer, ensemble) for layer in screened],
         "members": [member_summary(d, ensemble, predictions, rows, settings) for d in decisions],
         "ensemble": scores,
         "rule": str(rule),

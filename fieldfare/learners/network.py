@@ -1,0 +1,121 @@
+"""One small network for all the taxa of a group. A rare taxon borrows the others' gradients."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+from scipy.special import expit, ndtri
+
+from fieldfare.learners.binning import BINS, find_edges, to_bins
+from fieldfare.learners.blas import single_threaded_blas
+from fieldfare.learners.network_model import NetworkModel
+
+Array = NDArray[np.float32]
+
+_UNITS = 32
+_BATCH_SITES = 128
+_STEPS = 300
+# With more sites than this, both the batches and their number double.
+_MANY_SITES = 3000
+_LEARNING_RATE = 0.015
+_MOMENTUM, _SCALE_MEMORY = 0.9, 0.99
+# Over the square root of the number of records, this is the price of a squared weight.
+_DECAY = 0.3
+_TAIL = 0.005
+
+
+@dataclass(frozen=True)
+class Network:
+    edges: Array
+    categorical: NDArray[np.bool_]
+    inputs: Array
+    biases: Array
+    coefficients: Array  # (units, taxa)
+    intercepts: Array
+
+    def model(self, taxon: int) -> NetworkModel:
+        own = np.ascontiguousarray(self.coefficients[:, taxon]), float(self.intercepts[taxon])
+        return NetworkModel(self.edges, self.categorical, self.inputs, self.biases, *own)
+
+
+def fit_network(
+    values: Array,
+    found: csr_array,
+    background: NDArray[np.bool_],
+    *,
+    categorical: NDArray[np.bool_],
+    seed: int,
+) -> Network:
+    """Fit on (sites, layers) values, given which (sites, taxa) were found and the background sites.
+
+    Each taxon's presences weigh as much as the background, as in every other learner. A taxon
+    counts by the square root of its records, and one without any is predicted at 0.5.
+    """
+    layers = np.ascontiguousarray(values.T, dtype=np.float32)
+    edges = find_edges(layers, categorical, np.arange(len(values)) % 2 == 0)
+    bins = to_bins(layers, edges, categorical)
+    codes = [_encoding(row, is_class) for row, is_class in zip(bins, categorical, strict=True)]
+    features = np.hstack([code[row] for code, row in zip(codes, bins, strict=True)])
+    with single_threaded_blas():
+        hidden, *rest = _train(features, found, background, np.random.default_rng(seed))
+        by_layer = np.split(hidden, np.cumsum([code.shape[1] for code in codes])[:-1])
+        inputs = np.array([code @ weights for code, weights in zip(codes, by_layer, strict=True)])
+    return Network(edges, categorical, inputs, *rest)
+
+
+def _encoding(bins: NDArray[np.uint8], categorical: bool) -> Array:
+    """Return each bin's features: an indicator for each class, or its rank as a normal score."""
+    counts = np.bincount(bins, minlength=BINS)
+    if categorical:
+        return np.eye(BINS, dtype=np.float32)[:, counts > 0]
+    ranks = (np.cumsum(counts) - counts / 2) / bins.size
+    return ndtri(np.clip(ranks, _TAIL, 1 - _TAIL)).astype(np.float32)[:, None]
+
+
+def _train(
+    features: Array, found: csr_array, background: NDArray[np.bool_], rng: np.random.Generator
+) -> list[Array]:
+    (sites, taxa), records = found.shape, found.sum(axis=0)
+    size = 2 if sites > _MANY_SITES else 1
+    batch, decay = size * _BATCH_SITES, _DECAY / math.sqrt(max(records.sum(), 1))
+    shares = (np.sqrt(records) / max(np.sqrt(records).sum(), 1) / batch).astype(np.float32)
+    presence_weights = (sites / np.maximum(records, 1)).astype(np.float32)
+    background_weights = (background * sites / max(background.sum(), 1)).astype(np.float32)
+    start = rng.normal(0, 0.7 / math.sqrt(features.shape[1]), (features.shape[1], _UNITS))
+    zeros = map(np.zeros, (_UNITS, (_UNITS, taxa), taxa))
+    hidden, biases, output, intercepts = weights = [w.astype(np.float32) for w in (start, *zeros)]
+
+    def gradients() -> list[Array]:
+        drawn = rng.integers(sites, size=batch)
+        inputs = features[drawn]
+        units = np.maximum(inputs @ hidden + biases, 0)
+        chance = expit(units @ output + intercepts)
+        missed = found[drawn].toarray() * presence_weights * (1 - chance)
+        errors = (background_weights[drawn, None] * chance - missed) * shares
+        unit_errors = (errors @ output.T) * (units > 0)
+        return [
+            inputs.T @ unit_errors + decay * hidden,
+            unit_errors.sum(axis=0),
+            units.T @ errors + decay * output,
+            errors.sum(axis=0),
+        ]
+
+    _adam(weights, gradients, size * _STEPS)
+    return weights
+
+
+def _adam(weights: Sequence[Array], gradients: Callable[[], list[Array]], steps: int) -> None:
+    """Descend in place, at a rate that falls to zero."""
+    means, squares = ([np.zeros_like(array) for array in weights] for _ in range(2))
+    for step in range(1, steps + 1):
+        warm_up = math.sqrt(1 - _SCALE_MEMORY**step) / (1 - _MOMENTUM**step)
+        rate = _LEARNING_RATE * (1 - step / steps) * warm_up
+        for array, gradient, mean, square in zip(weights, gradients(), means, squares, strict=True):
+            mean += (1 - _MOMENTUM) * (gradient - mean)
+            square += (1 - _SCALE_MEMORY) * (gradient * gradient - square)
+            array -= rate * mean / (np.sqrt(square) + 1e-6)
+            # Unused weights decay towards denormal numbers, which are very slow to multiply.
+            array[np.abs(array) < 1e-12] = 0

@@ -1,0 +1,131 @@
+"""The member that a group's taxa share: one network, trained and cross-validated once for all."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy.sparse import csr_array
+from scipy.spatial import KDTree
+
+from fieldfare.errors import InputError
+from fieldfare.learners.network import Network, fit_network
+from fieldfare.rasters.stack import LayerStack
+from fieldfare.suitability.background import Cells, topped_up
+from fieldfare.suitability.cross_validation import Fit, HeldOut
+from fieldfare.suitability.folds import Folds, both_folds
+from fieldfare.suitability.sampling import cells_with_values, rows_at
+from fieldfare.suitability.selection import Decision, Trial
+from fieldfare.suitability.settings import Settings
+from fieldfare.suitability.thinning import thin
+from fieldfare.suitability.training_rows import TrainingRows
+
+NAME, LABEL = "shared_network", "Shared network"
+_GROUPS_KEPT = 8
+
+
+class Community:
+    """`sites` has one row for each place. `taxa` lists each taxon's rows among them."""
+
+    def __init__(
+        self,
+        sites: TrainingRows,
+        taxa: Sequence[NDArray[np.intp]],
+        background: NDArray[np.bool_],
+        settings: Settings,
+    ) -> None:
+        spans = zip(sites.names, np.ptp(sites.values, axis=0), strict=True)
+        usable = sorted(name for name, span in spans if span and name not in settings.left_out)
+        self.sites = sites.with_layers(tuple(usable))
+        self.background, self.settings = background, settings
+        at = np.concatenate(taxa), np.repeat(np.arange(len(taxa)), [rows.size for rows in taxa])
+        self.found = csr_array((np.ones(at[0].size, bool), at), shape=(background.size, len(taxa)))
+
+    @cached_property
+    def network(self) -> Network:
+        return self._fit(np.ones_like(self.background))
+
+    def decision(self, taxon: int, rows: TrainingRows, others: Sequence[Trial]) -> Decision:
+        """Score a taxon's rows. The network weighs as much as the `others` together."""
+        layers = np.ascontiguousarray(rows.with_layers(self.sites.names).values.T)
+        model = self.network.model(taxon)
+        parameters = {"taxa": self.found.shape[1], "cells": self.found.shape[0]}
+        weight = sum(trial.fit.weight for trial in others) or 1.0
+        fit = Fit(model, self.sites.names, parameters, model.predict(layers), weight)
+
+        # A row that is none of the sites trained no network, and goes with the nearest site.
+        places = KDTree(np.column_stack([self.sites.x, self.sites.y]))
+        nearest = places.query(np.column_stack([rows.x, rows.y]))[1]
+        held_out = []
+        own = [t.held_out for t in others], [t.by_block for t in others if t.by_block]
+        for (folds, networks), members in zip(self._fold_networks, own, strict=True):
+            scores = np.empty(nearest.size, dtype=np.float32)
+            for fold, network in networks.items():
+                inside = folds[nearest] == fold
+                scores[inside] = network.model(taxon).predict(layers.compress(inside, axis=1))
+            weights = np.sum([m.weights for m in members] or [np.ones(scores.size)], axis=0)
+            held_out.append(HeldOut(rows.presence, scores, weights))
+        return Decision(NAME, LABEL, Trial(0, fit, *held_out), True, "")
+
+    @cached_property
+    def _fold_networks(self) -> list[tuple[Folds, dict[int, Network]]]:
+        """The folds are the group's, and each withholds every taxon's records at its sites."""
+        return [
+            (folds, {fold: self._fit(folds != fold) for fold in np.unique(folds).tolist()})
+            for folds in both_folds(self.sites, self.settings)
+        ]
+
+    def _fit(self, training: NDArray[np.bool_]) -> Network:
+        return fit_network(
+            self.sites.values[training],
+            self.found[np.flatnonzero(training)],
+            self.background[training],
+            categorical=self.sites.categorical,
+            seed=self.settings.seed,
+        )
+
+
+@dataclass(frozen=True)
+class Membership:
+    community: Community
+    taxon: int
+
+
+def join_community(
+    presence_cells: ArrayLike,
+    group_cells: ArrayLike,
+    group_taxa: ArrayLike,
+    stack: LayerStack,
+    settings: Settings,
+) -> Membership:
+    """Return the taxon's place in its group. Taxa of the same group get the same Community."""
+    cells, labels = np.asarray(group_cells, dtype=np.int64), np.asarray(group_taxa)
+    if labels.shape != cells.shape:
+        raise InputError("group_taxa must name the taxon of each of group_cells.")
+    order = np.argsort(labels, kind="stable")
+    by_taxon = np.split(cells[order], np.unique(labels[order], return_index=True)[1][1:])
+    own, *others = (
+        np.unique(np.asarray(part, np.int64)).tobytes() for part in (presence_cells, *by_taxon)
+    )
+    # A taxon is known by its cells alone, so it does not matter which one asks.
+    taxa = tuple(sorted([own, *others]))
+    return Membership(_community(taxa, stack, settings), taxa.index(own))
+
+
+@lru_cache(maxsize=_GROUPS_KEPT)
+def _community(taxa: tuple[bytes, ...], stack: LayerStack, settings: Settings) -> Community:
+    def thinned(cells: Cells) -> Cells:
+        return thin(cells, stack.grid, settings.thinning_m, settings.seed)
+
+    reported = [np.frombuffer(cells, dtype=np.int64) for cells in taxa]
+    visited = cells_with_values(np.concatenate(reported), stack)
+    presences = [thinned(np.intersect1d(cells, visited)) for cells in reported]
+    background = topped_up(thinned(visited), stack, settings)
+    cells = np.unique(np.concatenate([background, *presences]))
+    return Community(
+        rows_at(stack, cells, np.isin(cells, visited)),
+        [np.searchsorted(cells, own) for own in presences],
+        np.isin(cells, background),
+        settings,
+    )
