@@ -13,10 +13,10 @@ import pandas as pd
 from fieldfare.errors import InputError
 from fieldfare.names import clean_name, name_key
 from fieldfare.records.column import Column
-from fieldfare.records.darwin_core_archive import _part
+from fieldfare.records.darwin_core_archive import read_part
 from fieldfare.records.delimited import TextFile, text_encoding
 from fieldfare.records.files import open_table
-from fieldfare.records.reader import _DAMAGE
+from fieldfare.records.reader import DAMAGE
 from fieldfare.records.table import Cells, Table
 from fieldfare.records.unpack import Archive
 
@@ -53,7 +53,7 @@ def read_names(path: Path) -> pd.DataFrame:
             raise InputError("it holds no names.")
     except InputError as error:
         raise InputError(f"{path.name}: {error}") from error
-    except (*_DAMAGE, ElementTree.ParseError, ValueError, LookupError) as error:
+    except (*DAMAGE, ElementTree.ParseError, ValueError, LookupError) as error:
         raise InputError(f"{path.name}: it cannot be read ({error}).") from error
     return names
 
@@ -81,7 +81,7 @@ def _taxon_core(archive: Archive, descriptor: str) -> Table:
     core = ElementTree.parse(archive.extract(descriptor)).getroot().find("{*}core")
     if core is None or not core.get("rowType", "").endswith("/Taxon"):
         raise InputError("its meta.xml describes no table of taxa.")
-    part = _part(archive, PurePosixPath(descriptor).parent, core)
+    part = read_part(archive, PurePosixPath(descriptor).parent, core)
     terms = {index: term.replace("coreid", "id") for term, index in part.indexes.items()}
     headers = tuple(terms.get(index, "") for index in range(part.file.width))
     if "name" not in _positions(headers):

@@ -8,7 +8,7 @@ from zipfile import BadZipFile
 
 from fieldfare.errors import InputError
 from fieldfare.records.unpack import Archive
-from fieldfare.records.vector import _NAMES_A_FILE
+from fieldfare.records.vector import NAMES_A_FILE
 
 ZIP_STARTS = (b"PK\x03\x04", b"PK\x05\x06")
 LONGEST_FILE_NAME = 200
@@ -29,7 +29,7 @@ def naming(name: str) -> Iterator[None]:
 
 
 def check_crs_names_no_file(definition: str | None) -> None:
-    if definition and _NAMES_A_FILE.search(definition):
+    if definition and NAMES_A_FILE.search(definition):
         raise InputError("its coordinate system refers to another file. Use an EPSG code.")
 
 

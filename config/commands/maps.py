@@ -45,10 +45,12 @@ def train(
     **chosen: Any,
 ) -> None:
     """Train a map for each taxon. A taxon's first version becomes current."""
+    from fieldfare.cleaning.levels import parse_level
     from models_app.layers.gaps import gap_warnings
     from models_app.layers.services import layers_in_use
     from models_app.training import versions_train
     from occurrences.areas import area_named
+    from occurrences.cleaning.results import steps_not_run
     from occurrences.taxa import taxon_named
 
     if everything == bool(names):
@@ -56,10 +58,10 @@ def train(
     if chosen["bias_layer"] and not chosen["background"]:
         chosen["background"] = "bias_layer"
     settings = Settings(**{name: value for name, value in chosen.items() if value is not None})
-    study_area, level = area_named(area), clean or ""
+    study_area, level = area_named(area), parse_level(clean) if clean else ""
     taxa = [taxon_named(name) for name in names]
     warnings = gap_warnings(list(layers_in_use(study_area)))
-    for warning in warnings:
+    for warning in (*warnings, *(steps_not_run(level) if level else ())):
         click.echo(f"Warning: {warning}", err=True)
     outcome = versions_train(
         area=study_area,

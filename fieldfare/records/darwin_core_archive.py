@@ -79,13 +79,13 @@ def _read_descriptor(archive: Archive, descriptor: str) -> tuple[_Part, _Part | 
             raise InputError("its meta.xml describes no table of occurrences.")
         occurrences, core = tables["Occurrence"], root.find("{*}core")
         has_events = core is not None and core is tables.get("Event")
-        events = _part(archive, folder, tables["Event"]) if has_events else None
-        return _part(archive, folder, occurrences), events
+        events = read_part(archive, folder, tables["Event"]) if has_events else None
+        return read_part(archive, folder, occurrences), events
     except (ElementTree.ParseError, ValueError, LookupError) as error:
         raise InputError(f"its meta.xml is not valid ({error}).") from error
 
 
-def _part(archive: Archive, folder: PurePosixPath, table: ElementTree.Element) -> _Part:
+def read_part(archive: Archive, folder: PurePosixPath, table: ElementTree.Element) -> _Part:
     locations = [(each.text or "").strip() for each in table.findall("{*}files/{*}location")]
     if len(locations) != 1:
         raise InputError(f"its meta.xml names {len(locations)} files for a table, not one.")

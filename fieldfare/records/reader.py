@@ -36,7 +36,7 @@ from fieldfare.records.table import Cells, Table, cell_text, cells_from_rows
 from fieldfare.records.vocabulary import licence_code, says_something
 
 # The zip module raises NotImplementedError for some damage.
-_DAMAGE = (
+DAMAGE = (
     NotImplementedError,
     OSError,
     EOFError,
@@ -130,7 +130,7 @@ def _blaming(name: str) -> Iterator[None]:
         yield
     except InputError as error:
         raise InputError(f"{name}: {error}") from error
-    except _DAMAGE as error:
+    except DAMAGE as error:
         cause = getattr(error, "strerror", None) or error
         raise InputError(f"{name}: it cannot be read ({cause}).") from error
 

@@ -24,7 +24,7 @@ from fieldfare.records.unpack import Archive
 SHAPEFILE_START = b"\0\0\x27\x0a"
 _SHAPEFILE_HEADER_LENGTH = 10
 _GEOMETRY_HEADERS = ("geometry (x)", "geometry (y)")
-_NAMES_A_FILE = re.compile(r"grids|parameterfile|\b(init|file|model)=", re.IGNORECASE)
+NAMES_A_FILE = re.compile(r"grids|parameterfile|\b(init|file|model)=", re.IGNORECASE)
 
 
 def open_geojson(path: Path) -> Table:
@@ -106,7 +106,7 @@ def _open_with_gdal(path: Path, *, layer: str | None = None, cut_at: int | None 
     if about["geometry_type"] is None:
         raise InputError("its features have no geometry.")
     crs = about["crs"]
-    if crs and _NAMES_A_FILE.search(crs):
+    if crs and NAMES_A_FILE.search(crs):
         raise InputError("its coordinate system refers to another file. Save it in WGS84.")
     if crs and re.search(r'^\w+\["Undefined', crs):
         crs = None

@@ -22,6 +22,7 @@ from occurrences.reporting import (
     observation_submit,
     observation_withdraw,
 )
+from occurrences.scopes import covered_by
 from occurrences.visibility import observations_for
 
 
@@ -79,7 +80,12 @@ def report_withdraw(request: SignedInRequest, pk: int) -> HttpResponse:
 @for_anyone
 def report_detail(request: HttpRequest, pk: int) -> HttpResponse:
     report = _shown_report(request, pk)
-    context = {"report": report, "may_change": may_change(request.user, report)}
+    to_review = Observation.objects.filter(covered_by(request.user), pk=pk)
+    context = {
+        "report": report,
+        "may_change": may_change(request.user, report),
+        "may_review": report.observer != request.user and to_review.exists(),
+    }
     return render(request, "occurrences/report.html", context)
 
 

@@ -12,6 +12,7 @@ from django.core.serializers.json import DjangoJSONEncoder
 from accounts.api import AccountSerializer, NoticeSerializer, TokenSerializer
 from accounts.models import User
 from occurrences.models import Observation, Photo, Review
+from occurrences.models.review import Comment
 from occurrences.visibility import observations_for
 
 REPORT_FIELDS = (
@@ -50,10 +51,12 @@ def _files(user: User) -> Iterator[tuple[str, str | bytes]]:
     reports = reports.select_related("taxon").prefetch_related("photos", "reviews")
     features = [_feature(report) for report in reports.iterator(chunk_size=2000)]
     reviews = Review.objects.filter(reviewer=user).values("observation", *REVIEW_FIELDS)
+    comments = Comment.objects.filter(author=user).values("observation", "text", "created_at")
     documents = {
         "account.json": AccountSerializer(user).data,
         "reports.geojson": {"type": "FeatureCollection", "features": features},
         "reviews.json": list(reviews),
+        "comments.json": list(comments),
         "notices.json": NoticeSerializer(user.notices.all(), many=True).data,
         "tokens.json": TokenSerializer(user.tokens.all(), many=True).data,
     }

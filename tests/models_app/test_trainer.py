@@ -44,3 +44,16 @@ def test_a_risk_map_is_trained_on_harm_and_tested_by_harm(island, tmp_path):
     assert risk["excluded"]["no_harm"] == reports.filter(harm=False, status="verified").count()
     options = ["--taxon", taxon, "--out", tmp_path]
     assert command("export_map", area, *options, "--kind", "risk")["version"] == 2
+
+
+def test_a_cleaning_level_leaves_flagged_reports_out_of_training_and_testing(island):
+    area, taxon, cutoff = island.area, island.good.taxon, island.scenario.cutoff
+    reports = Observation.objects.filter(taxon=taxon)
+    reports.filter(pk__in=list(reports.values_list("pk", flat=True))[::2]).update(voucher=True)
+
+    command("train", area, "--taxon", taxon, "--until", cutoff, "--clean", "2a")
+
+    version = island.good.lineage().get(number=2)
+    assert version.clean == "2A"
+    assert not version.training_reports.filter(observation__voucher=False).exists()
+    assert version.accuracy.figures["excluded"]["flagged"] > 100
