@@ -36,7 +36,7 @@ def test_no_page_has_a_serious_fault_or_scrolls_sideways(open_page, island, rule
             if reply.status_code == 200 and b"<html" in reply.getvalue()[:300]:
                 page.goto(rule.url)
                 if rule.name == "api-docs":  # a script draws it
-                    page.locator(".opblock").first.wait_for()
+                    page.locator(".opblock-tag").first.wait_for()
                 faults[rule.name] = faults_of(page)
 
     assert {"home", "report_new", "review", "version"} <= faults.keys()

@@ -46,6 +46,7 @@ def move(report, place, *, name, accuracy_m):
 
 def content(client, url, query=None):
     cache.clear()  # of the throttle's counts
+    client.cookies.pop("messages", None)  # left by the page before
     reply = client.get(url, query)
     body = reply.getvalue()
     if is_zipfile(BytesIO(body)):
