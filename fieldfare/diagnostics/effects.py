@@ -1,0 +1,80 @@
+"""What each layer does in a model: how much it matters, and which values it favours."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fieldfare.diagnostics.stored import StoredModel
+from fieldfare.metrics import auc
+from fieldfare.suitability.ensemble import Ensemble, mean_suitability
+from fieldfare.suitability.predictions import ENSEMBLE, Scores
+
+IMPORTANCE = "importance"
+SHUFFLES = 5
+PRESENCES_SHUFFLED, BACKGROUND_SHUFFLED = 1000, 2000
+_CURVE_POINTS = 100
+# For each member and the ensemble, each layer's percentage. None if no layer matters to it.
+Importance = dict[str, dict[str, float | None]]
+
+
+def permutation_importance(model: StoredModel) -> Importance:
+    """Return each layer's share of the AUC that shuffling loses on the training rows."""
+    return model.result(IMPORTANCE, lambda: _importance(model))
+
+
+def response_curves(model: StoredModel) -> dict[str, dict[str, Any]]:
+    """Return `categorical`, `values` and each model's `suitability` at them, for each layer.
+
+    One layer sweeps its training range. The others stay at their mean, or commonest class, among
+    the presences: at the background's mean, a specialist's curves would all lie flat at zero.
+    """
+    return model.result("responses", lambda: _responses(model))
+
+
+def _importance(model: StoredModel) -> Importance:
+    rows, rng = model.rows.with_layers(model.ensemble.layers), np.random.default_rng(0)
+    limits = (rows.presence, PRESENCES_SHUFFLED), (~rows.presence, BACKGROUND_SHUFFLED)
+    rows = rows.take(np.hstack([rng.permutation(np.flatnonzero(of))[:n] for of, n in limits]))
+    orders = [rng.permutation(len(rows.values)) for _ in range(SHUFFLES)]
+
+    def aucs(values: NDArray[np.float32]) -> NDArray[np.float64]:
+        return np.array([auc(rows.presence, s) for s in _predict(model.ensemble, values).values()])
+
+    whole, lost = aucs(rows.values), np.zeros((len(rows.names), len(model.labels)))
+    for column in range(len(rows.names)):
+        shuffled = rows.values.copy()
+        for order in orders:
+            shuffled[:, column] = rows.values[order, column]
+            lost[column] += whole - aucs(shuffled)
+    names = [*(member.name for member in model.ensemble.members), ENSEMBLE]
+    return {
+        name: {
+            layer: float(100 * loss / losses.sum()) if losses.any() else None
+            for layer, loss in zip(rows.names, losses, strict=True)
+        }
+        for name, losses in zip(names, lost.clip(min=0).T, strict=True)
+    }
+
+
+def _responses(model: StoredModel) -> dict[str, dict[str, Any]]:
+    rows = model.rows.with_layers(model.ensemble.layers)
+    at_presences = rows.values[rows.presence]
+    typical = at_presences.mean(axis=0, dtype=np.float64)
+    for column in rows.categorical_columns:
+        classes, counts = np.unique(at_presences[:, column], return_counts=True)
+        typical[column] = classes[counts.argmax()]
+    curves = {}
+    for column, layer in enumerate(rows.names):
+        seen, categorical = rows.values[:, column], bool(rows.categorical[column])
+        sweep = np.unique(seen) if categorical else np.linspace(min(seen), max(seen), _CURVE_POINTS)
+        values = np.tile(typical, (sweep.size, 1))
+        values[:, column] = sweep
+        scores = {name: s.tolist() for name, s in _predict(model.ensemble, values).items()}
+        curves[layer] = {"categorical": categorical, "values": sweep.tolist(), "suitability": scores}
+    return curves
+
+
+def _predict(ensemble: Ensemble, values: NDArray) -> Scores:
+    scores, weights = ensemble.predict_members(values), [m.weight for m in ensemble.members]
+    return scores | {ENSEMBLE: mean_suitability(list(scores.values()), weights)}
