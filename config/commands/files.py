@@ -2,11 +2,13 @@
 
 from datetime import date
 from pathlib import Path
+from typing import Any
 
 import click
 
 from config.commands import options
-from config.commands.output import accuracy_table, show
+from config.commands.output import accuracy_table, counts, progress_lines, show
+from fieldfare.suitability.settings import RECIPES, Settings
 
 commands = click.Group()
 
@@ -43,3 +45,40 @@ def check_map(
         date_order=date_order,
     )
     show(report, accuracy_table([report]), as_json)
+
+
+@commands.command("map_habitat")
+@click.argument("records", type=options.INPUT_FILE)
+@click.argument("layers", metavar="LAYER...", type=options.INPUT_FILE, nargs=-1, required=True)
+@options.taxon
+@click.option("--out", type=options.OUTPUT_FOLDER, required=True, metavar="DIR")
+@options.categorical
+@options.until
+@click.option("--rule", metavar="votes:K|sensitivity:X|smallest:X", default=Settings.rule)
+@click.option("--recipe", type=click.Choice(RECIPES), default=Settings.recipe)
+@click.option("--seed", type=int, default=Settings.seed)
+@click.option("--keep-model", is_flag=True, help="Also write the model and its training rows.")
+@options.crs
+@options.date_order
+@options.as_json
+def map_habitat(
+    records: Path,
+    layers: tuple[Path, ...],
+    out: Path,
+    rule: str,
+    recipe: str,
+    seed: int,
+    as_json: bool,
+    **chosen: Any,
+) -> None:
+    """Train on a file of records, and write three rasters and report.html."""
+    from fieldfare.map_habitat import map_habitat
+
+    settings = Settings(rule=rule, recipe=recipe, seed=seed)
+    made = map_habitat(records, layers, out, settings=settings, progress=progress_lines(), **chosen)
+    summary = (
+        f"{made['taxon']}: {made['suitable_cells']:,} of {made['cells']:,} cells are suitable. "
+        f"The cross-validated AUC is {made['ensemble']['cv_auc']:.3f}."
+    )
+    skipped = [f"Rows skipped: {counts(made['skipped'])}."] if made["skipped"] else []
+    show(made, "\n".join([summary, *skipped, *made["notes"], *made["files"]]), as_json)

@@ -94,7 +94,9 @@ def aicc(model: Model, rows: TrainingRows) -> float | None:
     return float(2 * terms - 2 * likelihood + 2 * terms * (terms + 1) / (presences - terms - 1))
 
 
-def _row(model: StoredModel, layers: tuple[str, ...], learner: str, spatial: bool) -> dict[str, Any]:
+def _row(
+    model: StoredModel, layers: tuple[str, ...], learner: str, spatial: bool
+) -> dict[str, Any]:
     rows = model.rows.with_layers(layers)
     row = {"layers": layers, "note": "", **dict.fromkeys(FIGURES)}
     if not np.ptp(rows.values, axis=0).any():

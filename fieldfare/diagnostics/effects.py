@@ -71,7 +71,11 @@ def _responses(model: StoredModel) -> dict[str, dict[str, Any]]:
         values = np.tile(typical, (sweep.size, 1))
         values[:, column] = sweep
         scores = {name: s.tolist() for name, s in _predict(model.ensemble, values).items()}
-        curves[layer] = {"categorical": categorical, "values": sweep.tolist(), "suitability": scores}
+        curves[layer] = {
+            "categorical": categorical,
+            "values": sweep.tolist(),
+            "suitability": scores,
+        }
     return curves
 
 

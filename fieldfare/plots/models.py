@@ -54,7 +54,11 @@ def calibration_chart(presence: NDArray[np.bool_], scores: ScoresByLabel, title:
 
 
 def response_chart(
-    layer: str, values: Sequence[float], suitability: Mapping[str, Sequence[float]], *, classes: bool
+    layer: str,
+    values: Sequence[float],
+    suitability: Mapping[str, Sequence[float]],
+    *,
+    classes: bool,
 ) -> bytes:
     def draw(axes: "Axes") -> None:
         x = np.arange(len(values)) if classes else values
@@ -123,5 +127,10 @@ def _draw_lines(axes: "Axes", lines: Lines, *, points: bool = False) -> None:
 def _style(index: int, *, points: bool) -> dict[str, Any]:
     index %= len(COLOURS)
     if points:
-        return {"color": COLOURS[index], "linestyle": "", "marker": _MARKERS[index], "markersize": 4}
+        return {
+            "color": COLOURS[index],
+            "linestyle": "",
+            "marker": _MARKERS[index],
+            "markersize": 4,
+        }
     return {"color": COLOURS[index], "linestyle": DASHES[index], "linewidth": 1.2}

@@ -1,0 +1,1 @@
+"""The model card: one content for a version's page, its download and `map_habitat`."""
