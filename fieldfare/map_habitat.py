@@ -75,9 +75,10 @@ def map_habitat(
 
             presences = cells(own)
             on_grid = presences[presences != OFF_GRID]
+            made_by = f", made by {until}" if until else ""
             used = (
                 f"{on_grid.size:,} of {len(own):,} are on the layers' grid and fit to train on: "
-                f"verified, wild, found{f', made by {until}' if until else ''} and precise to a cell"
+                f"verified, wild, found{made_by} and precise to a cell"
             )
             try:
                 habitat = make_habitat_map(
@@ -91,7 +92,8 @@ def map_habitat(
                 )
             except CannotModelError as reason:
                 raise CannotModelError(
-                    f"{name} cannot be modelled. {reason} Of its rows in {records_file.name}, {used}."
+                    f"{name} cannot be modelled. {reason} "
+                    f"Of its rows in {records_file.name}, {used}."
                 ) from None
 
         progress(0.8, "Writing the report")

@@ -9,32 +9,40 @@ from django.views.decorators.http import require_POST
 from accounts.access import SignedInRequest, for_managers
 from fieldfare.errors import FieldfareError
 from fieldfare.rasters.tiles import render_tile
-from jobs.services import job_start
-from models_app import jobs
+from models_app.card.views import SECONDS_IN_A_DAY, about_a_version, blocks_html
 from models_app.forms import TrainingForm
+from models_app.jobs import training_start
+from models_app.layers.gaps import gap_warnings
 from models_app.layers.services import layers_in_use
-from models_app.models import RASTERS, ModelVersion
+from models_app.models import ModelVersion
 from models_app.versions import version_promote, version_retire
 from occurrences.models import StudyArea
-
-SECONDS_IN_A_DAY = 86_400
 
 
 @for_managers
 def train(request: SignedInRequest, pk: int) -> HttpResponse:
-    area = get_object_or_404(StudyArea, pk=pk)
-    form = TrainingForm(request.POST or None)
-    if not form.is_valid():
-        context = {"area": area, "form": form, "has_layers": layers_in_use(area).exists()}
-        return render(request, "models_app/train.html", context)
-    taxon, until, rule = (form.cleaned_data[name] for name in ("taxon", "until", "rule"))
-    job = job_start(
-        jobs.train,
-        {"area": pk, "taxon": taxon and taxon.pk, "until": until and str(until), "rule": rule},
-        title=_("Train %(taxon)s in %(area)s") % {"taxon": taxon or _("all species"), "area": area},
-        user=request.user,
-    )
-    return redirect(job)
+    return _training_page(request, get_object_or_404(StudyArea, pk=pk))
+
+
+@about_a_version
+def train_again(request: SignedInRequest, version: ModelVersion) -> HttpResponse:
+    """Show a version's correlation screen above the Train form, filled with its settings."""
+    from fieldfare.card.layers import screen_blocks
+    from models_app.card.services import stored_model
+
+    screen = blocks_html(screen_blocks(stored_model(version)), version)
+    return _training_page(request, version.area, version, screen)
+
+
+def _training_page(
+    request: SignedInRequest, area: StudyArea, like: ModelVersion | None = None, screen: str = ""
+) -> HttpResponse:
+    layers = list(layers_in_use(area))
+    form = TrainingForm(request.POST or None, area=area, layers=layers, like=like)
+    if form.is_valid():
+        return redirect(training_start(area=area, user=request.user, **form.order()))
+    context = {"area": area, "form": form, "layers": layers, "like": like, "screen": screen}
+    return render(request, "models_app/train.html", context | {"warnings": gap_warnings(layers)})
 
 
 @for_managers
@@ -71,6 +79,7 @@ def download(request: HttpRequest, pk: int, raster: str) -> FileResponse:
 
 
 def _version_with(raster: str, pk: int) -> ModelVersion:
-    if raster not in RASTERS:
+    version = get_object_or_404(ModelVersion.objects.defer("summary"), pk=pk)
+    if raster not in version.rasters:
         raise Http404
-    return get_object_or_404(ModelVersion.objects.defer("summary"), pk=pk)
+    return version

@@ -18,18 +18,17 @@ from fieldfare.suitability.single_model import LEARNERS
 
 def layer_sections(model: StoredModel) -> Iterator[Section]:
     importance, labels = permutation_importance(model), model.labels
-    ranked = sorted(importance[ENSEMBLE], key=lambda layer: -(importance[ENSEMBLE][layer] or 0))
+    table = importance_table(model)
+    ranked = [row[0] for row in table.rows]
     percent = {
         label: {layer: importance[name][layer] or 0 for layer in ranked}
         for name, label in labels.items()
     }
-    rows = [[layer, *(figure(importance[name][layer], 1) for name in labels)] for layer in ranked]
     chart = Picture(
         "importance",
         f"Importance of each layer. The ensemble leans most on {ranked[0]}.",
         partial(importance_chart, percent),
     )
-    table = Table("Importance on the training cells (%)", ["Layer", *labels.values()], rows)
     reading = "Importance is a layer's share of the training AUC that is lost by shuffling it."
     yield Section(
         "Which layers matter",
@@ -39,11 +38,19 @@ def layer_sections(model: StoredModel) -> Iterator[Section]:
         "Each curve sweeps one layer over its training range. The other layers stay at their mean, "
         "or commonest class, among the presences."
     )
-    curves = [_response(model, place, layer) for place, layer in enumerate(ranked, start=1)]
-    yield Section("Response curves", [Text(reading), Gallery(curves)])
+    curves = response_curves(model)
+    charts = [_response(place, layer, curves[layer], labels) for place, layer in enumerate(ranked)]
+    yield Section("Response curves", [Text(reading), Gallery(charts)])
     yield Section("The correlation screen", screen_blocks(model))
     if comparison := latest_comparison(model):
         yield Section("Layers compared", comparison_blocks(comparison))
+
+
+def importance_table(model: StoredModel) -> Table:
+    importance, labels = permutation_importance(model), model.labels
+    ranked = sorted(importance[ENSEMBLE], key=lambda layer: -(importance[ENSEMBLE][layer] or 0))
+    rows = [[layer, *(figure(importance[name][layer], 1) for name in labels)] for layer in ranked]
+    return Table("Importance on the training cells (%)", ["Layer", *labels.values()], rows)
 
 
 def screen_blocks(model: StoredModel) -> list[Block]:
@@ -71,20 +78,20 @@ def screen_blocks(model: StoredModel) -> list[Block]:
     return [Gallery([chart]), table]
 
 
-def comparison_rows(comparison: dict[str, Any]) -> tuple[list[str], list[list[str]]]:
-    """Return the header and the rows of a comparison, as text."""
+def comparison_table(comparison: dict[str, Any]) -> Table:
+    learner, folds = LEARNERS[comparison["learner"]].label, DATA[comparison["folds"]].lower()
     rows = [
         [" + ".join(row["layers"]), *(figure(row[key], FIGURES[key][1]) for key in FIGURES)]
         for row in comparison["rows"]
     ]
-    return ["Layers", *(label for label, _ in FIGURES.values())], rows
+    header = ["Layers", *(label for label, _ in FIGURES.values())]
+    return Table(f"{learner}, tested on {folds}", header, rows)
 
 
 def comparison_blocks(comparison: dict[str, Any]) -> list[Block]:
-    learner, folds = LEARNERS[comparison["learner"]].label, DATA[comparison["folds"]].lower()
     failed = [row for row in comparison["rows"] if row["note"]]
     return [
-        Table(f"{learner}, tested on {folds}", *comparison_rows(comparison)),
+        comparison_table(comparison),
         *(Text(f"{' + '.join(row['layers'])}: {row['note']}", "notice") for row in failed),
         Text(
             "TSS and kappa use the threshold that is best on the training cells. A lower AICc is "
@@ -94,9 +101,8 @@ def comparison_blocks(comparison: dict[str, Any]) -> list[Block]:
     ]
 
 
-def _response(model: StoredModel, place: int, layer: str) -> Picture:
-    curve = response_curves(model)[layer]
-    by_label = {label: curve["suitability"][name] for name, label in model.labels.items()}
+def _response(place: int, layer: str, curve: dict[str, Any], labels: dict[str, str]) -> Picture:
+    by_label = {label: curve["suitability"][name] for name, label in labels.items()}
     ensemble = curve["suitability"][ENSEMBLE]
     best = curve["values"][ensemble.index(max(ensemble))]
     return Picture(

@@ -29,11 +29,6 @@ _CHARTS: dict[str, tuple[str, Callable[..., bytes], str]] = {
 def scores_section(model: StoredModel) -> Section:
     evaluation, members = evaluate(model), model.summary["members"]
 
-    def every_measure(name: str, label: str) -> Table:
-        by_kind = evaluation[name].values()
-        rows = [[title, *(figure(m[key]) for m in by_kind)] for key, title in MEASURES.items()]
-        return Table(label, ["Measure", *DATA.values()], rows)
-
     labels = {m["name"]: m["label"] + ("" if m["kept"] else " (dropped)") for m in members}
     aucs = [
         [label, *(figure(measures["auc"]) for measures in evaluation[name].values())]
@@ -45,16 +40,22 @@ def scores_section(model: StoredModel) -> Section:
             "trees that did not see each cell. Random folds hold out scattered cells. Spatial "
             "blocks hold out whole districts, and are the best guide to new places."
         ),
-        every_measure(ENSEMBLE, f"The ensemble, under its rule {model.summary['rule']}"),
+        measures_table(model, ENSEMBLE, f"The ensemble, under its rule {model.summary['rule']}"),
         Table("AUC of each member", ["Model", *DATA.values()], aucs),
     ]
     for member in members:
         label = labels[member["name"]]
         note = [Text(member["note"], "notice")] if member["note"] else []
         caption = f"{label}, at its threshold ({figure(member['threshold'])})"
-        table = every_measure(member["name"], caption)
+        table = measures_table(model, member["name"], caption)
         blocks.append(Section(f"All figures of {label}", [*note, table], folded=True))
     return Section("Accuracy in training", [*blocks, *_charts(model)])
+
+
+def measures_table(model: StoredModel, name: str, caption: str) -> Table:
+    by_kind = evaluate(model)[name].values()
+    rows = [[title, *(figure(m[key]) for m in by_kind)] for key, title in MEASURES.items()]
+    return Table(caption, ["Measure", *DATA.values()], rows)
 
 
 def _charts(model: StoredModel) -> Iterator[Block]:

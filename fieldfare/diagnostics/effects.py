@@ -10,7 +10,6 @@ from fieldfare.metrics import auc
 from fieldfare.suitability.ensemble import Ensemble, mean_suitability
 from fieldfare.suitability.predictions import ENSEMBLE, Scores
 
-IMPORTANCE = "importance"
 SHUFFLES = 5
 PRESENCES_SHUFFLED, BACKGROUND_SHUFFLED = 1000, 2000
 _CURVE_POINTS = 100
@@ -20,7 +19,11 @@ Importance = dict[str, dict[str, float | None]]
 
 def permutation_importance(model: StoredModel) -> Importance:
     """Return each layer's share of the AUC that shuffling loses on the training rows."""
-    return model.result(IMPORTANCE, lambda: _importance(model))
+    return model.result("importance", lambda: _importance(model))
+
+
+def has_importance(model: StoredModel) -> bool:
+    return model.saved("importance.json") is not None
 
 
 def response_curves(model: StoredModel) -> dict[str, dict[str, Any]]:

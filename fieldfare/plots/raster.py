@@ -33,7 +33,7 @@ def raster_picture(path: Path, legend: Legend, *, top: float | None = None) -> b
 
 
 def map_picture(values: NDArray, grid: Grid, legend: Legend, *, top: float | None = None) -> bytes:
-    """Return a PNG of values that span the grid. A ramp runs from 0 to `top`, or over their range."""
+    """Return a PNG of values that span the grid. A ramp spans 0 to `top`, or their range."""
     left, upper = grid.transform.c, grid.transform.f
     right, bottom = grid.transform @ (grid.width, grid.height)
     latitude = (bottom + upper) / 2 if CRS(grid.crs).is_geographic else 0

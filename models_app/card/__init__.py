@@ -1,0 +1,1 @@
+"""A version's model card, and the diagnostics behind it."""
