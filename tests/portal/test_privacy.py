@@ -20,6 +20,7 @@ from tests.support.site import person, places, submit
 # CSRF tokens, forms' keys and the time.
 VARIES_ANYWAY = re.compile(
     rb"\b[A-Za-z0-9]{64}\b|\b[0-9a-f-]{36}\b|\d{4}-\d\d-\d\d[T ]\d\d:\d\d[\d:.]*"
+    rb"|(?:\ba |\d+\xc2\xa0)(?:second|minute)s? ago|\bnow\b"
 )
 
 
