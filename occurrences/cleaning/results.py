@@ -12,6 +12,7 @@ from fieldfare.cleaning.levels import LEVELS, Flag, flags_of
 from occurrences.models import Observation, Status, Taxon
 from occurrences.models.cleaning import CleanedTaxon, CleaningFlags, Institution, NativeRange
 
+REPORTS_WHILE_WAITING = 20_000
 CHECKED = Q(status__in=[Status.UNVERIFIED, Status.VERIFIED], taxon__isnull=False)
 # Of all that flags depend on. Unlike a signal, it cannot miss a change.
 _ROW_HASH = Func(
@@ -77,6 +78,16 @@ def checks() -> Checks:
         else:
             result.due.append(check)
     return result
+
+
+def latest_checks() -> Checks:
+    """Catch up with the changes at once if that is quick, and otherwise leave them to a job."""
+    found = checks()
+    if 0 < found.waiting <= REPORTS_WHILE_WAITING:
+        from occurrences.cleaning.services import records_clean
+
+        return records_clean()
+    return found
 
 
 def steps_not_run(level: str) -> list[str]:

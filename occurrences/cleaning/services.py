@@ -64,13 +64,14 @@ def records_clean(*, progress: Progress = silent) -> Checks:
     """Store the flags of every taxon whose reports have changed since its last check."""
     with transaction.atomic():
         _lock()
-        due = checks().due
+        found = checks()
+        due = found.due
+        CleanedTaxon.objects.exclude(pk__in=[check.pk for check in found.current]).delete()
         batches = np.cumsum([check.reports for check in due]) // REPORTS_AT_ONCE
         for done, batch in enumerate(numbers := np.unique(batches)):
             progress(done / len(numbers), "Checking the reports")
             _check([due[index] for index in np.flatnonzero(batches == batch)])
-        progress(1, "Counting the flags")
-    return checks()
+    return Checks(sorted(found.current + due, key=lambda check: check.taxon.name), [])
 
 
 def references_load(
@@ -150,10 +151,7 @@ def _check(due: list[CleanedTaxon]) -> None:
         by_taxon[taxon].counts[str(flags)] = int(count)
     CleaningFlags.objects.filter(taxon__in=by_taxon).delete()
     # These reports were of another taxon at their last check.
-    moved = CleaningFlags.objects.filter(observation__taxon__in=by_taxon)
-    CleanedTaxon.objects.filter(pk__in=moved.values("taxon")).delete()
-    moved.delete()
+    CleaningFlags.objects.filter(observation__taxon__in=by_taxon).delete()
     table = flagged.set_axis(["observation_id", "taxon_id", "flags"], axis=1)
     copy_in(CleaningFlags._meta.db_table, table)
-    CleanedTaxon.objects.filter(pk__in=by_taxon).delete()
     CleanedTaxon.objects.bulk_create(due, batch_size=1000)
