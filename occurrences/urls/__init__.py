@@ -1,5 +1,5 @@
 from django.urls import include, path
 
-FEATURES = ("areas", "imports", "maps", "reports", "review", "taxa")
+FEATURES = ("areas", "cleaning", "exports", "imports", "maps", "reports", "review", "taxa")
 
 urlpatterns = [path("", include(f"occurrences.urls.{feature}")) for feature in FEATURES]
