@@ -1,0 +1,1 @@
+"""Whether a newer map is better, and what retraining gains."""
