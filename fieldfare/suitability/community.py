@@ -1,7 +1,8 @@
 """The member that a group's taxa share: one network, trained and cross-validated once for all."""
 
+import hashlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -41,6 +42,19 @@ class Community:
         self.background, self.settings = background, settings
         at = np.concatenate(taxa), np.repeat(np.arange(len(taxa)), [rows.size for rows in taxa])
         self.found = csr_array((np.ones(at[0].size, bool), at), shape=(background.size, len(taxa)))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Community) and self._identity == other._identity
+
+    def __hash__(self) -> int:
+        return hash(self._identity)
+
+    @cached_property
+    def _identity(self) -> tuple[object, ...]:
+        sites, found = self.sites, self.found
+        arrays = (*astuple(sites)[1:], self.background, found.indices, found.indptr)
+        digest = hashlib.sha256(b"".join(array.tobytes() for array in arrays)).digest()
+        return digest, found.shape, sites.names, self.settings
 
     @cached_property
     def network(self) -> Network:
@@ -105,20 +119,23 @@ def join_community(
         raise InputError("group_taxa must name the taxon of each of group_cells.")
     order = np.argsort(labels, kind="stable")
     by_taxon = np.split(cells[order], np.unique(labels[order], return_index=True)[1][1:])
-    own, *others = (
-        np.unique(np.asarray(part, np.int64)).tobytes() for part in (presence_cells, *by_taxon)
-    )
+    own, *others = (np.unique(np.asarray(part, np.int64)) for part in (presence_cells, *by_taxon))
     # A taxon is known by its cells alone, so it does not matter which one asks.
-    taxa = tuple(sorted([own, *others]))
-    return Membership(_community(taxa, stack, settings), taxa.index(own))
+    taxa = sorted([own, *others], key=np.ndarray.tobytes)
+    place = next(index for index, part in enumerate(taxa) if part is own)
+    return Membership(_first_equal(_community(taxa, stack, settings)), place)
 
 
 @lru_cache(maxsize=_GROUPS_KEPT)
-def _community(taxa: tuple[bytes, ...], stack: LayerStack, settings: Settings) -> Community:
+def _first_equal(community: Community) -> Community:
+    """Return an earlier community of the same content, whose networks are already fitted."""
+    return community
+
+
+def _community(reported: list[Cells], stack: LayerStack, settings: Settings) -> Community:
     def thinned(cells: Cells) -> Cells:
         return thin(cells, stack.grid, settings.thinning_m, settings.seed)
 
-    reported = [np.frombuffer(cells, dtype=np.int64) for cells in taxa]
     visited = cells_with_values(np.concatenate(reported), stack)
     presences = [thinned(np.intersect1d(cells, visited)) for cells in reported]
     background = topped_up(thinned(visited), stack, settings)

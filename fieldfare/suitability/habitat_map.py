@@ -50,7 +50,7 @@ def make_habitat_map(
     without values. `workers` defaults to all cores.
 
     `group_taxa` gives the taxon of each of `group_cells`, by any label, and so brings in the shared
-    network. It is trained once for the taxa that come with the same records, stack and settings.
+    network. It is trained once for the taxa that come with the same records, layers and settings.
     """
     progress(0, "Reading the layers")
     sampling = sample_training_rows(presence_cells, group_cells, stack, settings, absence_cells)

@@ -13,7 +13,7 @@ from fieldfare.errors import InputError
 from fieldfare.records.column import Column
 from fieldfare.records.files import open_table
 from fieldfare.records.numbers import decimal_mark, read_numbers
-from fieldfare.records.reader import _DAMAGE
+from fieldfare.records.reader import _blaming
 from fieldfare.records.sources import TABLE, header_key
 
 MISSING = -9999
@@ -36,13 +36,14 @@ def read_point_table(
     path: Path, label: str, *, categorical: Sequence[str], predictors: Sequence[str] | None = None
 ) -> PointTable:
     """`label` is a key of LABELS. Without `predictors`, every other column but x and y is one."""
-    try:
+    with _blaming(path.name):
         with TemporaryDirectory(prefix="fieldfare-") as scratch:
             table = open_table(path, _words_in, Path(scratch))
             headers = [header.strip() for header in table.headers]
             first, axes, wanted = _positions(headers, label, predictors)
             cells = table.load(sorted({first, *axes, *wanted.values()}))
-        if unknown := [name for name in categorical if name not in wanted]:
+        classed = {name.casefold() for name in categorical}
+        if unknown := sorted(classed - {name.casefold() for name in wanted}):
             raise InputError(
                 f"there is no predictor {unknown[0]} to be categorical. It has {', '.join(wanted)}."
             )
@@ -50,6 +51,7 @@ def read_point_table(
             row = cells.row_numbers[cells.overlong][0]
             raise InputError(f"row {row} has more cells than the header.")
         cells = cells.take(np.any([c.filled() for c in cells.columns.values()], axis=0))
+        cells = cells.take(~cells.columns[first].matches(r"^(grand )?totals?:?$"))
         if not cells.row_numbers.size:
             raise InputError("it has no rows.")
         columns = cells.columns
@@ -57,20 +59,16 @@ def read_point_table(
             raise InputError(
                 f"row {cells.row_numbers[~named][0]} has no {headers[first] or label}."
             )
-        measured = [j for name, j in wanted.items() if name not in categorical]
+        measured = [j for name, j in wanted.items() if name.casefold() not in classed]
         mark = decimal_mark(*(columns[j] for j in (*axes, *measured)))
         values = {
             name: _classes(columns[j], mark)
-            if name in categorical
+            if name.casefold() in classed
             else _measurements(columns[j], mark, name, cells.row_numbers)
             for name, j in wanted.items()
         }
-    except InputError as error:
-        raise InputError(f"{path.name}: {error}") from error
-    except _DAMAGE as error:
-        raise InputError(f"{path.name}: it cannot be read ({error}).") from error
     x, y = (_classes(columns[j], mark) for j in axes)
-    return PointTable(columns[first].parse(str, object), x + " " + y, values)
+    return PointTable(columns[first].replace("\xa0", " ").parse(str, object), x + " " + y, values)
 
 
 def _words_in(row: Sequence[str]) -> int:
@@ -97,6 +95,8 @@ def _positions(
     if len(rest) < 2:
         raise InputError(f"it needs the columns {label}, x, y and at least one predictor.")
     first = next((keys.index(key) for key in LABELS[label] if key in keys), rest[0])
+    if keys[first] not in LABELS[label] and first > min(axes):
+        raise InputError(f"it has no column {label} before x and y.")
     # A column with no header holds R's row names, or nothing.
     rest = [j for j in rest if j != first and headers[j]]
     wanted = {}

@@ -50,10 +50,13 @@ def predict_table(
         raise InputError(f"{out.name}: the output would replace one of the input files.")
     records = read_point_table(samples, "species", categorical=categorical)
     names = tuple(sorted(records.predictors))
+    categorical = [name for name in names if records.predictors[name].dtype == object]
     targets = read_point_table(sites, "id", categorical=categorical, predictors=names)
     tables = [records]
     if background:
-        tables.append(read_point_table(background, "id", categorical=categorical, predictors=names))
+        tables.append(
+            read_point_table(background, "species", categorical=categorical, predictors=names)
+        )
 
     classes = {n: sorted({c for t in tables for c in t.predictors[n]} - {""}) for n in categorical}
     values = np.vstack([_numbers(table, names, classes) for table in tables])

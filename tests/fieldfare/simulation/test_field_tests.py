@@ -29,6 +29,7 @@ def field_test(scenario, taxon, until, out_dir):
         habitat = make_habitat_map(
             presence_cells=cells[early & own],
             group_cells=cells[early & ~own],
+            group_taxa=records.taxon[early & ~own],
             stack=stack,
             out_dir=out_dir,
             settings=Settings(),

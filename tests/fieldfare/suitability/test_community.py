@@ -5,6 +5,7 @@ import pytest
 import rasterio
 
 from fieldfare.metrics import auc
+from fieldfare.rasters.stack import LayerStack
 from fieldfare.suitability.community import Community, join_community
 from fieldfare.suitability.habitat_map import make_habitat_map
 from fieldfare.suitability.settings import Settings
@@ -51,6 +52,11 @@ def test_the_taxa_of_a_group_share_one_community(landscape):
     )
     assert first.community is second.community
     assert first.taxon != second.taxon
+    group = cells[taxa == 0], cells[taxa != 0], taxa[taxa != 0]
+    with LayerStack(landscape.stack.layers) as reopened:
+        assert join_community(*group, reopened, QUICK).community is first.community
+    fewer = join_community(group[0][1:], *group[1:], landscape.stack, QUICK)
+    assert fewer.community is not first.community
 
 
 def test_held_out_scores_on_noise_are_chance_even_if_taxa_share_their_sites(make_rows):

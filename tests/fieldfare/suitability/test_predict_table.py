@@ -75,8 +75,10 @@ def test_sites_play_no_part_in_fitting_and_their_coordinates_none_at_all(
     pd.testing.assert_frame_equal(run(samples, few)[1], plain[:3])
 
 
-def test_order_repeats_and_locale_change_nothing(run, samples, sites, plain):
+def test_order_repeats_totals_case_and_locale_change_nothing(run, samples, sites, plain):
     shuffled = pd.concat([samples, samples[:20]]).sample(frac=1, random_state=0)
+    shuffled.loc[999] = ["Total", 55.5, 50.5, 20.5, 3.5, ""]
+    sites = sites.rename(columns=str.upper)
     found = run(shuffled, sites, sep=";", decimal=",", encoding="utf-8-sig", index=True)[1]
     pd.testing.assert_frame_equal(found[list(plain)], plain)
 
@@ -106,6 +108,8 @@ def test_bad_tables_name_the_file_and_the_column(run, samples, sites):
         run(samples, sites, categorical=["rock"])
     with pytest.raises(InputError, match=r"samples\.csv: it has no column x"):
         run(samples.drop(columns="x"), sites)
+    with pytest.raises(InputError, match=r"samples\.csv: it has no column species"):
+        run(samples.drop(columns="species"), sites)
 
 
 def test_the_command_reports_the_species_and_keeps_its_inputs(samples, sites, tmp_path):
