@@ -85,7 +85,7 @@ def _train(
     presence_weights = (sites / np.maximum(records, 1)).astype(np.float32)
     background_weights = (background * sites / max(background.sum(), 1)).astype(np.float32)
     start = rng.normal(0, 0.7 / math.sqrt(features.shape[1]), (features.shape[1], _UNITS))
-    zeros = map(np.zeros, (_UNITS, (_UNITS, taxa), taxa))
+    zeros = np.zeros(_UNITS), np.zeros((_UNITS, taxa)), np.zeros(taxa)
     hidden, biases, output, intercepts = weights = [w.astype(np.float32) for w in (start, *zeros)]
 
     def gradients() -> list[Array]:

@@ -60,7 +60,7 @@ def predict_table(
 
     classes = {n: sorted({c for t in tables for c in t.predictors[n]} - {""}) for n in categorical}
     values = np.vstack([_numbers(table, names, classes) for table in tables])
-    usable = np.isfinite(values).all(axis=1)
+    usable = np.isfinite(values.sum(axis=1, dtype=np.float64))
     is_record = np.arange(usable.size) < records.labels.size
     if not usable[is_record].any():
         raise InputError(f"{samples.name}: no row has a value for every predictor.")

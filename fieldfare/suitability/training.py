@@ -89,7 +89,7 @@ def train_ensemble(
         landscape or (lambda names: rows.with_layers(names).values[~rows.presence]),
     )
     predictions = _predictions(decisions, kept, by_block)
-    scores = scores_summary(rows.presence, predictions, ENSEMBLE) | {
+    scores: dict[str, Any] = scores_summary(rows.presence, predictions, ENSEMBLE) | {
         "held_out_sensitivity": held_out_sensitivity(ensemble, by_random),
         "spatial_sensitivity": held_out_sensitivity(ensemble, by_block) if by_block else None,
     }
