@@ -59,5 +59,5 @@ def parse_level(text: str) -> str:
 
 def flags_of(level: str) -> Flag:
     """Return the flags of which any one leaves a record out at this level."""
-    number, letter = parse_level(level)
-    return FILTERS[number] | STEPS[letter]
+    level = parse_level(level)
+    return FILTERS[level[0]] | STEPS[level[1]]

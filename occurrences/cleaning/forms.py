@@ -27,7 +27,7 @@ class FlaggedForm(forms.Form):
         choices=[(flag.key, flag.key) for flag in Flag],
         coerce=lambda key: Flag[key.upper()],
         required=False,
-        empty_value=FAULTS,
+        empty_value=FAULTS,  # type: ignore[arg-type]
     )
     taxon = forms.IntegerField(required=False)
     before = forms.IntegerField(required=False, min_value=1)
