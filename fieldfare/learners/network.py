@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
-from scipy.special import expit, ndtri
+from scipy.special import ndtri
 
 from fieldfare.learners.binning import BINS, find_edges, to_bins
 from fieldfare.learners.blas import single_threaded_blas
@@ -87,13 +87,16 @@ def _train(
     start = rng.normal(0, 0.7 / math.sqrt(features.shape[1]), (features.shape[1], _UNITS))
     zeros = np.zeros(_UNITS), np.zeros((_UNITS, taxa)), np.zeros(taxa)
     hidden, biases, output, intercepts = weights = [w.astype(np.float32) for w in (start, *zeros)]
+    # Rows of bits are nearly as small as the sparse matrix, and far quicker to draw from.
+    bits, (site, taxon) = np.zeros((sites, -(-taxa // 8)), dtype=np.uint8), found.nonzero()
+    np.bitwise_or.at(bits, (site, taxon // 8), (128 >> taxon % 8).astype(np.uint8))
 
     def gradients() -> list[Array]:
         drawn = rng.integers(sites, size=batch)
         inputs = features[drawn]
         units = np.maximum(inputs @ hidden + biases, 0)
-        chance = expit(units @ output + intercepts)
-        missed = found[drawn].toarray() * presence_weights * (1 - chance)
+        chance = 0.5 + 0.5 * np.tanh(0.5 * (units @ output + intercepts))
+        missed = np.unpackbits(bits[drawn], axis=1, count=taxa) * presence_weights * (1 - chance)
         errors = (background_weights[drawn, None] * chance - missed) * shares
         unit_errors = (errors @ output.T) * (units > 0)
         return [
