@@ -112,6 +112,7 @@ class Trainer:
             habitat = make_habitat_map(
                 presence_cells=presences["cell"].to_numpy(),
                 group_cells=inputs.group["cell"].to_numpy(),
+                group_taxa=inputs.group["taxon_id"].to_numpy(),
                 absence_cells=inputs.absences["cell"].to_numpy(),
                 stack=stack,
                 out_dir=Path(scratch),
