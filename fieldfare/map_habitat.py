@@ -71,9 +71,10 @@ def map_habitat(
                 sound = reports[
                     may_train(reports, until=until, max_error_m=cell_size_m(stack.grid))
                 ]
-                return pd.Series(stack.grid.cells_at(sound["longitude"], sound["latitude"]))
+                found = stack.grid.cells_at(sound["longitude"], sound["latitude"])
+                return pd.Series(found, index=sound["taxon"])
 
-            presences = cells(own)
+            presences, group = cells(own), cells(rows.drop(own.index))
             on_grid = presences[presences != OFF_GRID]
             made_by = f", made by {until}" if until else ""
             used = (
@@ -83,7 +84,8 @@ def map_habitat(
             try:
                 habitat = make_habitat_map(
                     presence_cells=on_grid,
-                    group_cells=cells(rows.drop(own.index)),
+                    group_cells=group,
+                    group_taxa=pd.factorize(group.index)[0],
                     absence_cells=cells(own[own["finding"] == "not_found"].assign(finding="found")),
                     stack=stack,
                     out_dir=draft,

@@ -29,7 +29,12 @@ def layer_sections(model: StoredModel) -> Iterator[Section]:
         f"Importance of each layer. The ensemble leans most on {ranked[0]}.",
         partial(importance_chart, percent),
     )
-    reading = "Importance is a layer's share of the training AUC that is lost by shuffling it."
+    reading = (
+        "With so few presences, importance is a layer's share of the change in the training "
+        "cells' predictions when it is shuffled."
+        if model.is_small
+        else "Importance is a layer's share of the training AUC that is lost by shuffling it."
+    )
     yield Section(
         "Which layers matter",
         [Text(reading), Gallery([chart]), Section("Importance in figures", [table], folded=True)],
@@ -59,23 +64,24 @@ def screen_blocks(model: StoredModel) -> list[Block]:
         [
             layer["name"],
             figure(layer["deviance_explained"], 1),
-            f"{'Kept' if layer['kept'] else 'Left out'}. {layer['reason']}",
+            "Kept" if layer["kept"] else "Left out",
         ]
         for layer in layers
     ]
     header = ["Layer", "Deviance explained (%)", "Decision"]
     table = Table("Each layer alone, on the training cells", header, rows)
+    reasons = [Text(f"{x['name']}: {x['reason']}", "help") for x in layers if x["reason"]]
     if len(correlations(model)) < 2:
-        return [table]
+        return [table, *reasons]
     kept = [layer["name"] for layer in layers if layer["kept"]]
     chart = Picture(
         "correlations",
-        "Correlation of every two layers. The table gives those that left a layer out.",
+        "Correlation of every two layers. The text below gives those that left a layer out.",
         lambda: correlation_chart(correlations(model), kept, limit),
         "The largest of Pearson's, Spearman's and Kendall's correlation on the training cells. "
         f"Pairs above {limit:g} are vermilion, and kept layers are bold.",
     )
-    return [Gallery([chart]), table]
+    return [Gallery([chart]), table, *reasons]
 
 
 def comparison_table(comparison: dict[str, Any]) -> Table:

@@ -26,11 +26,13 @@ def stored_maps(folder: Path, *, members: int = 0) -> list[Picture]:
 
     def picture(name: str, caption: str, legend: Legend, top: float | None = None) -> Picture:
         draw = partial(raster_picture, folder / f"{name}.tif", legend, top=top)
-        return Picture(name, f"Map: {legend.title.lower()}", draw, caption, "png")
+        return Picture(
+            name, f"Map: {legend.title.lower()}", draw, f"{legend.title}: {caption}", "png"
+        )
 
     pictures = [
-        picture("suitable", "Where the map calls the habitat suitable.", LEGENDS["suitable"]),
-        picture("suitability", "Higher is better.", LEGENDS["suitability"], 1 if members else None),
+        picture("suitable", "where the map's rule holds.", LEGENDS["suitable"]),
+        picture("suitability", "higher is better.", LEGENDS["suitability"], 1 if members else None),
     ]
     if members:
         shades = np.linspace(0, len(VIRIDIS) - 1, members + 1).round().astype(int)
@@ -39,7 +41,7 @@ def stored_maps(folder: Path, *, members: int = 0) -> list[Picture]:
             colours=tuple(VIRIDIS[shade] for shade in shades),
             labels=tuple(map(str, range(members + 1))),
         )
-        pictures.append(picture("votes", "How many members call a cell suitable.", votes))
+        pictures.append(picture("votes", "how many members call a cell suitable.", votes))
     return pictures
 
 
@@ -69,14 +71,14 @@ def doubt_maps(model: StoredModel, open_layers: OpenLayers) -> list[Picture]:
             "disagreement",
             "Map: disagreement between members",
             partial(draw, spread, _DISAGREEMENT),
-            "The standard deviation of the members' suitability.",
+            "Disagreement: the standard deviation of the members' suitability.",
             "png",
         ),
         Picture(
             "novel",
             "Map: novel conditions",
             partial(draw, is_novel, _NOVEL),
-            "Where a layer has a value or a class that training never met (MESS below 0).",
+            "Novel conditions: a value or a class that training never met (MESS below 0).",
             "png",
         ),
     ]

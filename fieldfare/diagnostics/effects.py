@@ -18,7 +18,11 @@ Importance = dict[str, dict[str, float | None]]
 
 
 def permutation_importance(model: StoredModel) -> Importance:
-    """Return each layer's share of the AUC that shuffling loses on the training rows."""
+    """Return each layer's share of the AUC that shuffling loses on the training rows.
+
+    A few presences give an AUC too coarse for that, so small models lose correlation with their
+    unshuffled predictions instead, as in biomod2.
+    """
     return model.result("importance", lambda: _importance(model))
 
 
@@ -41,22 +45,29 @@ def _importance(model: StoredModel) -> Importance:
     rows = rows.take(np.hstack([rng.permutation(np.flatnonzero(of))[:n] for of, n in limits]))
     orders = [rng.permutation(len(rows.values)) for _ in range(SHUFFLES)]
 
-    def aucs(values: NDArray[np.float32]) -> NDArray[np.float64]:
-        return np.array([auc(rows.presence, s) for s in _predict(model.ensemble, values).values()])
+    whole = _predict(model.ensemble, rows.values)
 
-    whole, lost = aucs(rows.values), np.zeros((len(rows.names), len(model.labels)))
+    def skill(name: str, scores: NDArray[np.float32]) -> float:
+        if not model.is_small:
+            return auc(rows.presence, scores)
+        varies = np.ptp(scores) > 0 and np.ptp(whole[name]) > 0
+        return float(np.corrcoef(scores, whole[name])[0, 1]) if varies else 0.0
+
+    def skills(by_name: Scores) -> NDArray[np.float64]:
+        return np.array([skill(name, scores) for name, scores in by_name.items()])
+
+    unshuffled, lost = skills(whole), np.zeros((len(rows.names), len(whole)))
     for column in range(len(rows.names)):
         shuffled = rows.values.copy()
         for order in orders:
             shuffled[:, column] = rows.values[order, column]
-            lost[column] += whole - aucs(shuffled)
-    names = [*(member.name for member in model.ensemble.members), ENSEMBLE]
+            lost[column] += unshuffled - skills(_predict(model.ensemble, shuffled))
     return {
         name: {
             layer: float(100 * loss / losses.sum()) if losses.any() else None
             for layer, loss in zip(rows.names, losses, strict=True)
         }
-        for name, losses in zip(names, lost.clip(min=0).T, strict=True)
+        for name, losses in zip(whole, lost.clip(min=0).T, strict=True)
     }
 
 

@@ -49,6 +49,11 @@ class StoredModel:
         return self._manifest["summary"]
 
     @property
+    def is_small(self) -> bool:
+        """Whether too few presences made it an ensemble of small models."""
+        return self.summary["method"] == "small_models"
+
+    @property
     def settings(self) -> Settings:
         return Settings(**self._manifest["settings"])
 

@@ -45,7 +45,7 @@ def map_picture(values: NDArray, grid: Grid, legend: Legend, *, top: float | Non
         extent = left, right, bottom, upper
         shown = np.ma.masked_invalid(values)
         image = axes.imshow(shown, extent=extent, aspect=aspect, interpolation="nearest")
-        axes.set(xlim=sorted((left, right)), ylim=sorted((bottom, upper)), title=legend.title)
+        axes.set(xlim=sorted((left, right)), ylim=sorted((bottom, upper)))
         axes.set_axis_off()
         if legend.ramp:
             image.set_cmap(LinearSegmentedColormap.from_list("", legend.colours))
@@ -56,7 +56,7 @@ def map_picture(values: NDArray, grid: Grid, legend: Legend, *, top: float | Non
             image.set(cmap=ListedColormap(legend.colours), clim=(-0.5, len(legend.colours) - 0.5))
             for label, colour in legend.entries:
                 axes.fill([], [], color=colour, label=label)
-            legend_below(axes, columns=2 if len(legend.labels) < 4 else 4)
+            legend_below(axes, columns=4)
 
     tallness = abs((upper - bottom) / (right - left)) * aspect
     return render(draw, height=0.6 + WIDTH * min(max(tallness, 0.4), 1.3), format="png")

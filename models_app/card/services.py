@@ -27,7 +27,10 @@ def stored_model(version: ModelVersion) -> StoredModel:
             _("Another program made %(version)s, so it has no members to explain.")
             % {"version": version}
         )
-    return StoredModel(local_path(version.folder), keep=True)
+    try:
+        return StoredModel(local_path(version.folder), keep=True)
+    except InputError as error:
+        raise InputError(f"{version}: {error}") from None
 
 
 def version_card(version: ModelVersion) -> Card:

@@ -103,7 +103,11 @@ def top_layers(request: SignedInRequest, pk: int) -> HttpResponse:
     area = get_object_or_404(StudyArea, pk=pk)
     if request.method == "POST":
         return redirect(jobs.ranking_start(area=area, user=request.user))
-    top = services.top_layers(area)
+    try:
+        top = services.top_layers(area)
+    except InputError as error:
+        messages.error(request, str(error))
+        return redirect("train", area.pk)
     table = Table(_("Models with the layer in their top three"), *services.top_layer_rows(top))
     context = {"area": area, "top": top, "table": mark_safe(fragment([table], str))}
     return render(request, "models_app/card/top_layers.html", context)

@@ -14,14 +14,27 @@ from fieldfare.diagnostics.ranking import top_three
 from fieldfare.diagnostics.stored import StoredModel
 from fieldfare.errors import InputError
 from fieldfare.learners.term_model import LINEAR, TermModel, make_terms
+from fieldfare.map_habitat import map_habitat
 from fieldfare.suitability.training_rows import TrainingRows
 
 
 def test_importance_finds_the_two_layers_of_the_niche(mistbell):
     for percent in permutation_importance(mistbell).values():
         assert sum(percent.values()) == pytest.approx(100)
-        assert percent["canopy"] + percent["temperature"] > 80
-        assert min(percent["canopy"], percent["temperature"]) > 5
+        # The shared network is not screened, so it also sees elevation, which sets temperature.
+        warmth = percent["temperature"] + percent["elevation"]
+        assert percent["canopy"] + warmth > 80 and min(percent["canopy"], warmth) > 5
+    percent = permutation_importance(mistbell)["ensemble"]
+    assert set(sorted(percent, key=percent.get)[-2:]) == {"canopy", "temperature"}
+
+
+def test_small_models_rank_the_layer_of_the_niche_first(scenario, tmp_path):
+    layers = [path for path in scenario.layers if path.stem in ("canopy", "rain", "temperature")]
+    choice = {"taxon": scenario.rare, "until": scenario.cutoff, "keep_model": True}
+    map_habitat(scenario.records, layers, tmp_path, **choice)
+    model = StoredModel(tmp_path)
+    percent = permutation_importance(model)["ensemble"]
+    assert model.is_small and max(percent, key=percent.get) == "temperature"
 
 
 @pytest.mark.parametrize(
