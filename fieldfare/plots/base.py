@@ -23,7 +23,7 @@ DASHES = ("-", "--", "-.", ":", (0, (5, 1)), (0, (3, 1, 1, 1, 1, 1)), (0, (1, 2)
 
 # Inches. On a phone of 360 px, the text is then about 12 px high.
 WIDTH = 3.6
-_STYLE: dict[str, Any] = {
+_STYLE: dict[Any, Any] = {
     "font.size": 9.5,
     "text.color": INK,
     "text.parse_math": False,  # a $ in a user's text stays a $
@@ -56,8 +56,9 @@ def render(
     format: Format = "svg",
 ) -> bytes:
     """Call `draw` with empty axes, and return the picture. `axes.figure` can take more axes."""
-    from matplotlib import cycler, rc_context
+    from matplotlib import rc_context
     from matplotlib.figure import Figure
+    from matplotlib.rcsetup import cycler
 
     lines = cycler(color=COLOURS) + cycler(linestyle=DASHES)
     picture = io.BytesIO()

@@ -3,7 +3,7 @@ from functools import wraps
 from typing import Any
 
 from django.contrib import messages
-from django.http import Http404, HttpResponse
+from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.html import format_html
@@ -32,7 +32,7 @@ def blocks_html(blocks: Iterable[Block], version: ModelVersion) -> SafeString:
     )
 
 
-def about_a_version(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+def about_a_version(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponseBase]:
     """Look the version up for a manager, and say why if it cannot be explained."""
 
     @for_managers
