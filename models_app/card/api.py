@@ -2,7 +2,6 @@ from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers, status, viewsets
 from rest_framework.decorators import action
-from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -34,13 +33,11 @@ class DiagnosticsViewSet(viewsets.GenericViewSet):
     @extend_schema(responses=OpenApiTypes.OBJECT)
     @action(detail=True, url_path="layer-sets")
     def layer_sets(self, request: Request, pk: str) -> Response:
-        """The latest comparison of layers."""
+        """The latest comparison of layers. It has no rows until one has been started."""
         from fieldfare.diagnostics.comparison import latest_comparison
         from models_app.card.services import stored_model
 
-        if latest := latest_comparison(stored_model(self.get_object())):
-            return Response(latest)
-        raise NotFound("No layers have been compared yet. POST here to start.")
+        return Response(latest_comparison(stored_model(self.get_object())) or {"rows": []})
 
     @extend_schema(request=LayerSetsSerializer, responses={202: JobSerializer})
     @layer_sets.mapping.post
