@@ -31,7 +31,7 @@ function arrive() {
 async function fetchReport(url) {
   if (!/\/\d+\/$/.test(new URL(url).pathname)) return null;
   const page = new DOMParser().parseFromString(await (await fetch(url)).text(), "text/html");
-  for (const photo of page.querySelectorAll("#photos img")) new Image().src = photo.src;
+  for (const photo of page.querySelectorAll("#views img")) new Image().src = photo.src;
   return page.querySelector("[data-part]") && page;
 }
 
