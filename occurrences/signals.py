@@ -1,9 +1,10 @@
 from typing import Any
 
-from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models import Exists, OuterRef, QuerySet, Subquery
 from django.dispatch import Signal, receiver
 
 from occurrences.models import Observation, Taxon
+from occurrences.models.observation import public_cell_centre
 
 # Sent inside the transaction that made the change, with `observations`, a query set.
 observations_changed = Signal()
@@ -19,3 +20,22 @@ def catch_up_with_taxa(observations: QuerySet[Observation], **signal: Any) -> No
     observations.filter(taxon__in=merged).update(taxon=successor)
     sensitive = Taxon.objects.filter(sensitive=True)
     observations.filter(taxon__in=sensitive, sensitive=False).update(sensitive=True)
+    _hide_outings(observations)
+
+
+def _hide_outings(changed: QuerySet[Observation]) -> None:
+    """Hide what an observer saw on the day and in the cell of a sensitive find: it marks the walk.
+
+    Only public values decide, so a report that becomes hidden tells a watcher nothing.
+    """
+    outings = changed.filter(observer__isnull=False).order_by()
+    theirs = Observation.objects.filter(
+        observer__in=outings.values("observer"), first_day__in=outings.values("first_day")
+    ).annotate(cell=public_cell_centre())
+    finds = Observation.objects.filter(
+        taxon__sensitive=True,
+        observer=OuterRef("observer"),
+        first_day=OuterRef("first_day"),
+        public_point__same_as=OuterRef("cell"),
+    )
+    theirs.filter(Exists(finds), sensitive=False).update(sensitive=True)

@@ -35,7 +35,7 @@ class Prompt(models.TextChoices):
     MAP = "map", _("A map's suggestion")
 
 
-def _public_cell_centre() -> Func:
+def public_cell_centre() -> Func:
     def centred(axis: str) -> Func:
         degrees = Func(F("point"), function=axis, output_field=models.FloatField())
         return (Floor(degrees * PUBLIC_CELLS_PER_DEGREE) + 0.5) / PUBLIC_CELLS_PER_DEGREE  # type: ignore[return-value]
@@ -90,7 +90,7 @@ class Observation(models.Model):
         db_persist=True,
     )
     public_point = models.GeneratedField(
-        expression=Case(When(HIDDEN, then=_public_cell_centre()), default=F("point")),
+        expression=Case(When(HIDDEN, then=public_cell_centre()), default=F("point")),
         output_field=models.PointField(),
         db_persist=True,
     )

@@ -2,6 +2,7 @@
 
 import math
 import re
+from datetime import date
 from io import BytesIO
 from zipfile import ZipFile, is_zipfile
 
@@ -143,3 +144,16 @@ def test_halving_a_box_leads_only_to_the_centre_of_the_cell(client, volunteer, t
         found = client.get("/api/reports/", {"bbox": ",".join(map(str, half))}).json()["results"]
         box[axis + 2 if found else axis] = middle
     assert box == pytest.approx([-111.9, 40.7] * 2, abs=0.001)
+
+
+@pytest.mark.parametrize("order", [1, -1], ids=["sensitive first", "sensitive last"])
+def test_the_rest_of_the_walk_is_hidden_with_a_sensitive_find(volunteer, expert, thistle, order):
+    orchid = Taxon.objects.create(name="Cypripedium", key="cypripedium", sensitive=True)
+    for taxon, place in [(orchid, (-111.812, 40.787)), (thistle, (-111.813, 40.786))][::order]:
+        submit(volunteer, taxon, place)
+    unrelated = [
+        submit(volunteer, thistle, (-111.5, 40.787)),
+        submit(volunteer, thistle, (-111.813, 40.786), date(2026, 5, 1)),
+        submit(expert, thistle, (-111.813, 40.786)),
+    ]
+    assert list(Observation.objects.filter(hidden=False).order_by("pk")) == unrelated
