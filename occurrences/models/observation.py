@@ -1,3 +1,5 @@
+import re
+
 from django.conf import settings
 from django.contrib.gis.db import models
 from django.contrib.postgres.indexes import GistIndex
@@ -12,6 +14,8 @@ from occurrences.models.taxon import Taxon
 
 SITE_SOURCE = "site"
 PUBLIC_CELLS_PER_DEGREE = 5
+# Some sources name an observer by their e-mail address.
+ADDRESS = r"\s*[^\s@,;|]{1,100}@[^\s@,;|]+"
 
 
 class Status(models.TextChoices):
@@ -180,4 +184,4 @@ class Observation(models.Model):
 
     @property
     def credit(self) -> str:
-        return str(self.observer) if self.observer else self.observer_name
+        return str(self.observer) if self.observer else re.sub(ADDRESS, "", self.observer_name)

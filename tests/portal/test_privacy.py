@@ -157,3 +157,10 @@ def test_the_rest_of_the_walk_is_hidden_with_a_sensitive_find(volunteer, expert,
         submit(expert, thistle, (-111.813, 40.786)),
     ]
     assert list(Observation.objects.filter(hidden=False).order_by("pk")) == unrelated
+
+
+def test_an_address_in_an_imported_name_is_not_shown(client, volunteer, thistle):
+    report = submit(volunteer, thistle)
+    Observation.objects.update(observer=None, observer_name="Survey team <team@example.org>")
+    assert client.get(f"/api/reports/{report.pk}/").json()["observer"] == "Survey team"
+    assert "example.org" not in client.get(report.get_absolute_url()).text
