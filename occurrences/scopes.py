@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q, Value
+from django.db.models import Exists, OuterRef, Q, QuerySet, Value
 from django.utils.translation import gettext as _
 
 from accounts.access import Viewer, has_role
@@ -35,12 +35,20 @@ def own_or_covered_by(viewer: Viewer) -> Q:
     return Q(observer=viewer.pk, observer__isnull=False) | covered
 
 
+def taxa_within(scope: Scope) -> QuerySet[Taxon]:
+    """Return the named taxa and groups, with modelling groups' members and all subspecies."""
+    chosen = scope.taxa.values("pk")
+    members = Taxon.members.through.objects.filter(from_taxon__in=chosen).values("to_taxon")
+    named = Q(pk__in=chosen) | Q(pk__in=members) | Q(group__in=scope.groups)
+    below = Q(species_key__in=Taxon.objects.filter(named).values("key"))
+    return Taxon.objects.filter(named | below)
+
+
 def _within(scope: Scope) -> Q:
     condition = EVERYTHING
     if not scope.any_taxon:
-        taxa = Taxon.objects.filter(Q(pk__in=scope.taxa.values("pk")) | Q(group__in=scope.groups))
         # Nobody can say whose an unidentified report is, so it goes to every expert of its place.
-        condition &= Q(taxon__in=taxa.values("pk")) | Q(taxon__isnull=True)
+        condition &= Q(taxon__in=taxa_within(scope).values("pk")) | Q(taxon__isnull=True)
     if not scope.anywhere:
         regions = Region.objects.filter(pk__in=list(scope.regions.values_list("pk", flat=True)))
         condition &= Q(Exists(regions.filter(boundary__intersects=OuterRef("point"))))

@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from accounts.models import Role, User
 from occurrences.models import Observation, Status
+from occurrences.scopes import taxa_within
 
 WEEK, MONTH = timedelta(days=7), timedelta(days=30)
 
@@ -32,12 +33,10 @@ def review_backlog() -> list[dict[str, Any]]:
     )
     experts = active_experts()
     scopes = [e.scope for e in experts if hasattr(e, "scope") and not e.scope.any_taxon]
-    limits = [({taxon.pk for taxon in scope.taxa.all()}, scope.groups) for scope in scopes]
+    limits = [set(taxa_within(scope).values_list("pk", flat=True)) for scope in scopes]
 
     def experts_for(row: Any) -> int:
-        left_out = (
-            row["taxon"] not in ids and row["group"] not in groups for ids, groups in limits
-        )
+        left_out = (row["taxon"] not in ids for ids in limits)
         return len(experts) - (sum(left_out) if row["taxon"] else 0)
 
     return [{**row, "experts": experts_for(row)} for row in counts.order_by("oldest", "name")]

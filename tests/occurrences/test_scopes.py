@@ -73,3 +73,15 @@ def test_losing_its_last_region_does_not_widen_a_scope(volunteer, expert, thistl
     Region.objects.all().delete()
     assert not review_queue(expert).exists()
     assert not observations_for(expert).get(pk=report.pk).exact
+
+
+def test_a_scope_takes_in_members_and_subspecies(volunteer, expert, thistle):
+    below = Taxon()
+    below.set_name("Onopordum acanthium subsp. gautieri")
+    below.save()
+    group = Taxon.objects.create(name="Onopordum spp.", key="onopordum")
+    group.members.add(thistle)
+    reports = [submit(volunteer, taxon) for taxon in (thistle, below, add_owl())]
+    for named, expected in [(group, reports[:2]), (thistle, reports[:2]), (below, reports[1:2])]:
+        scope_set(expert=expert, taxa=[named])
+        assert set(review_queue(expert)) == set(expected)
