@@ -17,6 +17,7 @@ from django.utils.translation import gettext as _
 
 from accounts.mail import MailError, mail_send
 from accounts.models import Role, User
+from accounts.signals import user_deleted
 from fieldfare.errors import InputError
 
 
@@ -90,6 +91,7 @@ def user_delete(user: User) -> None:
     user.email, user.name, user.role = f"{uuid4().hex}@deleted.invalid", "", Role.VOLUNTEER
     user.is_active, user.last_login, user.deleted_at = False, None, timezone.now()
     _shut_out(user)
+    user_deleted.send(User, user=user)
 
 
 def password_link(user: User) -> str:

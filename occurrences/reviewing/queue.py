@@ -38,7 +38,9 @@ def review_queue(expert: User, *, on_hold: bool = False) -> QuerySet[Observation
         author=OuterRef(OuterRef("observer")),
         created_at__gt=OuterRef("created_at"),
     )
-    holds = [Q(Exists(current.filter(~Exists(replies), decision=Decision.ASKED)))]
+    # An observer who has left or is suspended will not answer.
+    questions = current.filter(decision=Decision.ASKED, observation__observer__is_active=True)
+    holds = [Q(Exists(questions.filter(~Exists(replies))))]
     if ReviewPolicy.current().two_must_agree:
         holds.append(Q(Exists(current.filter(reviewer=expert).exclude(vote=""))))
     if on_hold:

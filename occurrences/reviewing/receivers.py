@@ -1,4 +1,4 @@
-"""Flags follow reports. The checks load pandas, so they are imported when first needed."""
+"""Review follows reports and people. The checks load pandas, so they are imported late."""
 
 from typing import Any
 
@@ -6,13 +6,21 @@ from django.db.models import Q, QuerySet
 from django.dispatch import receiver
 from procrastinate.contrib.django import app
 
+from accounts.models import User
+from accounts.signals import user_deleted
 from occurrences.models import Observation, Status
 from occurrences.models.flag import FlagKind, Screening
+from occurrences.models.review import Comment
 from occurrences.signals import observations_changed
 
 # More waiting reports than this are left to the worker, so that an import is not held up.
 FEW_REPORTS = 25
 CLEARED_BY_VERIFYING = [FlagKind.FIRST_IN_REGION, FlagKind.FAR, FlagKind.OUT_OF_SEASON]
+
+
+@receiver(user_deleted)
+def erase_comments(user: User, **signal: Any) -> None:
+    Comment.objects.filter(author=user).delete()
 
 
 @receiver(observations_changed)

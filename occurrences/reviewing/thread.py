@@ -41,6 +41,7 @@ def comment_add(*, observation_id: int, author: User, text: str) -> Comment:
     else:
         reader = report.observer
     if reader:
-        notice = _("%(author)s commented on report %(number)s.")
-        notify(reader, notice % {"author": author, "number": report.pk}, report.get_absolute_url())
+        # It names nobody, as it would outlast the author's account.
+        notice = _("Report %(number)s has a new comment.") % {"number": report.pk}
+        notify(reader, notice, report.get_absolute_url())
     return comment

@@ -8,7 +8,9 @@ from django.core.files.storage import default_storage
 from django.forms import model_to_dict
 
 from accounts.models import User
-from accounts.services import user_add
+from accounts.services import user_add, user_delete
+from occurrences.reviewing import observation_review, review_queue
+from occurrences.reviewing.thread import comment_add
 from tests.support.site import PASSWORD, decide, submit
 
 
@@ -60,3 +62,13 @@ def test_nobody_raises_their_own_role(client, volunteer):
         "/api/account/", {"role": "manager", "name": "Renamed"}, "application/json"
     )
     assert (reply.json()["role"], reply.json()["name"]) == ("volunteer", "Renamed")
+
+
+def test_deletion_erases_comments_and_leaves_no_report_on_hold(volunteer, expert, thistle):
+    report, name = submit(volunteer, thistle), volunteer.name
+    observation_review(observation_id=report.pk, reviewer=expert, decision="asked", comment="Tall?")
+    comment_add(observation_id=report.pk, author=volunteer, text="Ring me at home")
+    user_delete(volunteer)
+    assert not report.comments.exists()
+    assert name not in expert.notices.get().text
+    assert list(review_queue(expert)) == [report]
