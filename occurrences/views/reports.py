@@ -83,6 +83,7 @@ def report_detail(request: HttpRequest, pk: int) -> HttpResponse:
     to_review = Observation.objects.filter(covered_by(request.user), pk=pk)
     context = {
         "report": report,
+        "revisit": _revisit_of(report),
         "may_change": may_change(request.user, report),
         "may_review": report.observer != request.user and to_review.exists(),
     }
@@ -104,12 +105,16 @@ def _starting_values(request: SignedInRequest) -> dict[str, Any]:
     own = Observation.objects.filter(observer=request.user, source=SITE_SOURCE)
     values: dict[str, Any] = {"licence": own.values_list("licence", flat=True).last()}
     if (revisit := request.GET.get("revisit", "")).isdecimal():
-        earlier = _shown_report(request, int(revisit[:20]))
-        # A second report must not give away a place that the first one hides.
-        values |= {"taxon": earlier.taxon_id, "wild": earlier.wild, "private": earlier.hidden}
-        if earlier.exact and not earlier.obscured:
-            values["longitude"], values["latitude"] = earlier.shown_point.coords
-            values["accuracy_m"] = earlier.accuracy_m
+        values |= _revisit_of(_shown_report(request, int(revisit[:20])))
+    return values
+
+
+def _revisit_of(earlier: Any) -> dict[str, Any]:
+    # A second report must not give away a place that the first one hides.
+    values = {"taxon": earlier.taxon_id, "wild": str(earlier.wild), "private": earlier.hidden}
+    if earlier.exact and not earlier.obscured:
+        values["longitude"], values["latitude"] = earlier.shown_point.coords
+        values["accuracy_m"] = earlier.accuracy_m
     return values
 
 

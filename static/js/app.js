@@ -53,6 +53,11 @@ const worker = document.querySelector("[data-worker]")?.dataset.worker;
 if (worker && account) navigator.serviceWorker?.register(worker).catch(console.warn);
 if (sessionStorage.justSent) notice("sent").hidden = false;
 delete sessionStorage.justSent;
+// If the signal is gone by the time a revisit opens, the kept form starts from these values.
+const revisit = document.getElementById("revisit");
+revisit?.previousElementSibling.addEventListener("click", ({ target }) => {
+  sessionStorage.revisit = JSON.stringify({ link: target.search, values: JSON.parse(revisit.textContent) });
+});
 addEventListener("beforeinstallprompt", offerToInstall);
 addEventListener("online", sendOutbox);
 document.addEventListener("visibilitychange", () => document.hidden || sendOutbox());

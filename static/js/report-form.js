@@ -52,14 +52,25 @@ function refuse(reason) {
   Object.assign(byId("refusal"), { textContent: reason, hidden: false });
 }
 
-function restore(entry) {
-  for (const [name, value] of Object.entries(entry.fields)) {
-    if (fields[name].type === "checkbox") fields[name].checked = true;
-    else if (name !== "taxon") fields[name].value = value;
+function fill(values) {
+  for (const [name, value] of Object.entries(values)) {
+    if (fields[name].type === "checkbox") fields[name].checked = Boolean(value);
+    else if (name !== "taxon") fields[name].value = value ?? "";
   }
+  if (values.latitude !== undefined) place.chosen();
+  if (values.taxon !== undefined) species.set(String(values.taxon));
+}
+
+// Nothing may be known of the earlier report, and then its place may be a hidden one.
+function startRevisit() {
+  const kept = JSON.parse(sessionStorage.revisit ?? "{}");
+  delete sessionStorage.revisit;
+  if (isOfflineCopy) fill(kept.link === location.search ? kept.values : { private: true });
+}
+
+function restore(entry) {
+  fill(entry.fields);
   isDayGuessed = false;
-  place.chosen();
-  species.set(entry.fields.taxon);
   photos.add(entry.photos.map(({ bytes, name }) => new File([bytes], name)));
   if (entry.refusal) refuse(entry.refusal);
 }
@@ -73,6 +84,7 @@ async function start() {
   // The kept copy of the form would give every report the same key.
   fields.key.value = [...crypto.getRandomValues(new Uint8Array(16))].map((byte) => byte.toString(16).padStart(2, "0")).join("");
   if (link.get("taxon")) species.set(link.get("taxon"));
+  if (link.has("revisit")) startRevisit();
   if (link.get("prompt") === "map") fields.prompt.value = "map";
   if (isOfflineCopy) fields.licence.value = habits.licence ?? fields.licence.value;
   else remember();

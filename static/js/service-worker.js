@@ -19,10 +19,8 @@ const unlessSlow = (reply) => Promise.race([reply, new Promise((_, reject) => se
 
 async function page(event, url) {
   const isForm = url.pathname === SITE.form;
-  // Only the server knows the place of a revisit, so that form is worth the wait.
-  const isUrgent = isForm && !url.searchParams.has("revisit");
   const arriving = fetch(event.request);
-  const reply = await (isUrgent ? unlessSlow(arriving) : arriving).catch(() => null);
+  const reply = await (isForm ? unlessSlow(arriving) : arriving).catch(() => null);
   if (reply && !(isForm && reply.status >= 500)) {
     if (isForm) event.waitUntil(refresh().catch(() => {}));
     return reply;

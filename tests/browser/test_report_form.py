@@ -1,5 +1,6 @@
 """The report form on a phone, with a signal and without."""
 
+import re
 from datetime import date
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from playwright.sync_api import expect
 from occurrences.models import Observation
 from tests.support.browser import PHONE
 from tests.support.photos import PLACE, camera_exif, photo_file
-from tests.support.site import PASSWORD, person
+from tests.support.site import PASSWORD, person, submit
 
 HERE = {"longitude": -111.5, "latitude": 40.5, "accuracy": 7.2}
 HEIC = Path(__file__).parents[1] / "fieldfare" / "sideways.heic"
@@ -197,3 +198,17 @@ def test_the_species_search_puts_the_meant_name_first(phone):
         [taxa, list(meant)],
     )
     assert found == meant
+
+
+def test_a_revisit_with_no_signal_keeps_the_place_and_hides_it(phone, volunteer, thistle):
+    phone.goto(submit(volunteer, thistle, PLACE, private=True).get_absolute_url())
+    phone.context.set_offline(True)
+    phone.get_by_role("link", name="Report a revisit").tap()
+    expect(phone.get_by_role("combobox", name="Species")).to_have_value(re.compile("Scotch"))
+    phone.get_by_label("Finding").select_option("treated")
+    phone.get_by_role("button", name="Send report").tap()
+    expect(phone.get_by_role("link", name="Report another")).to_be_visible()
+    phone.context.set_offline(False)
+    assert queued(phone) == 0
+    revisit = Observation.objects.get(finding="treated")
+    assert (revisit.taxon, revisit.point.coords, revisit.hidden) == (thistle, PLACE, True)
