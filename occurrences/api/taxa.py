@@ -9,11 +9,11 @@ from rest_framework.response import Response
 
 from accounts.permissions import IsManager
 from jobs.api import JobSerializer
-from occurrences.models.taxon import Taxon, TaxonPhoto
+from occurrences.models.taxon import Checklist, Taxon, TaxonPhoto
 from occurrences.taxa import taxon_named
 from occurrences.taxa.editing import LONGEST_NAME, LONGEST_NOTES, taxon_save
 from occurrences.taxa.grouping import group_dissolve, taxa_group
-from occurrences.taxa.jobs import list_load_start
+from occurrences.taxa.jobs import checklist_removal_start, list_load_start
 from occurrences.taxa.merging import taxa_merge
 from occurrences.taxa.photos import taxon_photo_add, taxon_photo_remove
 from occurrences.taxa.suggestions import names_suggested
@@ -147,3 +147,23 @@ class TaxonViewSet(mixins.CreateModelMixin, mixins.UpdateModelMixin, viewsets.Re
         """Remove a photo."""
         taxon_photo_remove(get_object_or_404(self.get_object().photos, pk=photo))
         return Response(status=status.HTTP_204_NO_CONTENT)
+
+
+class ChecklistSerializer(serializers.ModelSerializer):
+    class Meta:
+        model = Checklist
+        fields = ["id", "file_name", "size", "rolls_up", "loaded_at"]
+
+
+class ChecklistViewSet(viewsets.ReadOnlyModelViewSet):
+    """The checklists that are loaded."""
+
+    permission_classes = [IsManager]
+    queryset = Checklist.objects.all()
+    serializer_class = ChecklistSerializer
+
+    @extend_schema(responses={202: JobSerializer})
+    def destroy(self, request: Request, pk: str) -> Response:
+        """Start a job that removes one. The renames and merges that it made stay."""
+        job = checklist_removal_start(checklist=self.get_object(), user=request.user)
+        return Response(JobSerializer(job).data, status.HTTP_202_ACCEPTED)

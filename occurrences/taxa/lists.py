@@ -1,6 +1,7 @@
 """Loading checklists and lists of sensitive taxa."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from itertools import islice
 from pathlib import Path
@@ -16,7 +17,7 @@ from fieldfare.progress import Progress, part_of, silent
 from occurrences.bulk import copy_in
 from occurrences.models.taxon import Checklist, ChecklistName, Taxon
 from occurrences.taxa.changes import changing_taxa, lock_names
-from occurrences.taxa.matching import checklist_matches
+from occurrences.taxa.matching import Match, checklist_matches
 from occurrences.taxa.merging import taxon_move
 from occurrences.taxa.naming import taxa_by_key, taxa_ensure
 from occurrences.taxa.sensitivity import sensitivity_mark
@@ -121,7 +122,19 @@ def _apply(outcome: ChecklistOutcome, touched: set[int], progress: Progress) -> 
         if match.common_name and not taxon.common_name:
             unnamed = Taxon.objects.filter(pk=taxon.pk, common_name="")
             unnamed.update(common_name=match.common_name)
-    unsettled = [name_key(match.name) for match in matches.values() if match.provisional]
+    _mark_provisional(matches.values())
+
+
+def checklist_remove(*, checklist_id: int) -> None:
+    """Forget a checklist's names. The renames and merges that it made stay."""
+    with changing_taxa():
+        Checklist.objects.filter(pk=checklist_id).delete()
+        names = Taxon.objects.filter(keep_name=False).values_list("name", flat=True)
+        _mark_provisional(checklist_matches(names).values())
+
+
+def _mark_provisional(matches: Iterable[Match]) -> None:
+    unsettled = [name_key(match.name) for match in matches if match.provisional]
     Taxon.objects.filter(provisional=True).update(provisional=False)
     Taxon.objects.filter(key__in=unsettled, keep_name=False).update(provisional=True)
 

@@ -20,7 +20,7 @@ from occurrences.models.taxon import Checklist, Taxon, TaxonPhoto
 from occurrences.taxa import taxa_matching, taxon_named
 from occurrences.taxa.editing import taxon_save
 from occurrences.taxa.grouping import group_dissolve, taxa_group
-from occurrences.taxa.jobs import list_load_start
+from occurrences.taxa.jobs import checklist_removal_start, list_load_start
 from occurrences.taxa.merging import merge_target, taxa_merge
 from occurrences.taxa.photos import taxon_photo_add, taxon_photo_remove
 from occurrences.taxa.suggestions import names_suggested
@@ -145,3 +145,10 @@ def load_list(request: SignedInRequest, kind: str) -> HttpResponse:
         return redirect(list_load_start(kind=kind, user=request.user, **form.cleaned_data))
     context = {"form": form, "checklists": Checklist.objects.all()}
     return render(request, f"occurrences/taxa/{kind}.html", context)
+
+
+@for_managers
+@require_POST
+def checklist_remove(request: SignedInRequest, pk: int) -> HttpResponse:
+    checklist = get_object_or_404(Checklist, pk=pk)
+    return redirect(checklist_removal_start(checklist=checklist, user=request.user))

@@ -3,6 +3,7 @@ from io import BytesIO
 from django.core.files.uploadedfile import SimpleUploadedFile
 from PIL import Image
 
+from occurrences.models.taxon import Checklist
 from occurrences.taxa.photos import taxon_photo_add
 from tests.support.routes import rules
 
@@ -16,7 +17,10 @@ def picture():
 def routes(world):
     taxon = world.island.good.taxon
     photo = taxon_photo_add(taxon=taxon, file=picture(), credit="The herbarium")
+    checklist = Checklist.objects.create(file_name="names.csv", size=0, rolls_up=True)
     return [
+        *rules("manager", "api-checklist-list"),
+        *rules("manager", "checklist_remove api-checklist-detail", pk=checklist.pk),
         *rules("visitor", "api-taxon-list taxon_search"),
         *rules("visitor", "api-taxon-detail", pk=taxon.pk),
         *rules("visitor", "taxon_photo taxon_thumbnail", pk=photo.pk),

@@ -2,10 +2,11 @@ import pytest
 
 from fieldfare.errors import InputError
 from occurrences.models import Observation, Taxon
+from occurrences.models.taxon import ChecklistName
 from occurrences.taxa import taxa_ensure, taxon_named
 from occurrences.taxa.editing import taxon_save
 from occurrences.taxa.suggestions import names_suggested
-from tests.support.site import command
+from tests.support.site import command, run_jobs
 
 MEANINGS = {
     "FALLOPIA JAPONICA (Houtt.) Ronse Decr.": "Reynoutria japonica",
@@ -94,3 +95,15 @@ def test_the_later_checklist_decides(load_wcvp, import_names, write):
         "Reynoutria japonica": "Fallopia japonica"
     }
     assert taxon_named("Polygonum cuspidatum").name == "Fallopia japonica"
+
+
+def test_a_removed_checklist_has_no_more_say(load_wcvp, import_names, client, manager):
+    load_wcvp()
+    import_names("Polygonum cuspidatum", "Bellis perennis")
+    client.force_login(manager)
+    [checklist] = client.get("/api/checklists/").json()["results"]
+    assert client.delete(f"/api/checklists/{checklist['id']}/").status_code == 202
+    assert run_jobs().state == "done"
+    assert not ChecklistName.objects.exists()
+    assert not Taxon.objects.filter(provisional=True).exists()
+    assert stored_names() == ["Reynoutria japonica", "Bellis perennis"]
