@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from fieldfare.errors import InputError
-from fieldfare.names import clean_name, name_key
+from fieldfare.names import LONGEST_NAME, clean_name, name_key
 from fieldfare.records.column import Column
 from fieldfare.records.darwin_core_archive import read_part
 from fieldfare.records.delimited import TextFile, text_encoding
@@ -20,7 +20,6 @@ from fieldfare.records.reader import DAMAGE
 from fieldfare.records.table import Cells, Table
 from fieldfare.records.unpack import Archive
 
-LONGEST_NAME = 300
 # Each field's headers, best first, in lower case with only their letters.
 HEADERS = {
     "name": (

@@ -8,10 +8,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.permissions import IsManager
+from fieldfare.names import LONGEST_NAME
 from jobs.api import JobSerializer
 from occurrences.models.taxon import Checklist, Taxon, TaxonPhoto
 from occurrences.taxa import taxon_named
-from occurrences.taxa.editing import LONGEST_NAME, LONGEST_NOTES, taxon_save
+from occurrences.taxa.editing import LONGEST_NOTES, taxon_save
 from occurrences.taxa.grouping import group_dissolve, taxa_group
 from occurrences.taxa.jobs import checklist_removal_start, list_load_start
 from occurrences.taxa.merging import taxa_merge

@@ -1,7 +1,8 @@
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from occurrences.taxa.editing import LONGEST_NAME, LONGEST_NOTES
+from fieldfare.names import LONGEST_NAME
+from occurrences.taxa.editing import LONGEST_NOTES
 
 
 class NamesField(forms.CharField):

@@ -6,7 +6,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from fieldfare.errors import InputError
-from fieldfare.names import clean_name, name_key
+from fieldfare.names import LONGEST_NAME, clean_name, name_key
 from occurrences.models import Observation
 from occurrences.models.taxon import Synonym, Taxon
 from occurrences.taxa.changes import changing_taxa
@@ -15,7 +15,6 @@ from occurrences.taxa.merging import taxon_rename
 from occurrences.taxa.naming import taxon_with
 from occurrences.taxa.sensitivity import sensitivity_lift, sensitivity_mark
 
-LONGEST_NAME = 300
 LONGEST_NOTES = 20_000
 MOST_SYNONYMS = 1000
 
