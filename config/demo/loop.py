@@ -5,8 +5,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from accounts.models import Role, User
-from accounts.services import user_add
+from accounts.models import Role
+from config.demo.people import demo_person, report_and_review
 from fieldfare.progress import Progress, part_of
 from fieldfare.simulation.scenario import Scenario, simulate
 from fieldfare.suitability.settings import Settings
@@ -15,15 +15,11 @@ from models_app.training import versions_train
 from models_app.versions import current_versions
 from occurrences.areas import area_add, area_named
 from occurrences.imports.services import records_import
-from occurrences.models import Decision, StudyArea, Taxon
-from occurrences.reporting import Sighting, observation_submit
-from occurrences.reviewing import observation_review
-from occurrences.taxa import taxon_named
+from occurrences.models import StudyArea, Taxon
 from validation.accuracy import accuracy_reports
 from validation.retraining import versions_retrain
 
 AREA = "Simulated island"
-REVIEWED_ALREADY = 4
 
 
 def run(progress: Progress) -> None:
@@ -42,7 +38,7 @@ def run(progress: Progress) -> None:
     versions_retrain(
         area=area, until=scenario.retrain_cutoff, progress=part_of(progress, 0.85, 1, "Retraining ")
     )
-    _report_and_review(scenario)
+    report_and_review(scenario)
 
 
 def add_island(scenario: Scenario, progress: Progress) -> StudyArea:
@@ -64,23 +60,6 @@ def add_island(scenario: Scenario, progress: Progress) -> StudyArea:
     return area
 
 
-def _report_and_review(scenario: Scenario) -> None:
-    people = {role: _person(role) for role in Role}
-    for index, seen in enumerate(scenario.pending):
-        sighting = Sighting(
-            taxon_named(seen.taxon), seen.longitude, seen.latitude, seen.date, notes=seen.notes
-        )
-        report = observation_submit(observer=people[Role.VOLUNTEER], sighting=sighting)
-        if index < REVIEWED_ALREADY:
-            observation_review(
-                observation_id=report.pk, reviewer=people[Role.EXPERT], decision=Decision.VERIFIED
-            )
-
-
-def _person(role: Role) -> User:
-    return user_add(email=f"{role}@example.org", role=role, name=f"Demo {role}")
-
-
 def reports() -> list[dict[str, Any]]:
     return [report.as_json() for report in accuracy_reports(current_versions(area_named(AREA)))]
 
@@ -88,7 +67,7 @@ def reports() -> list[dict[str, Any]]:
 def new_passwords() -> dict[str, str]:
     """Give each role's account a new random password. None is stored in the clear."""
     passwords = {}
-    for person in map(_person, Role):
+    for person in map(demo_person, Role):
         passwords[person.email] = secrets.token_hex(8)
         person.set_password(passwords[person.email])
         person.save(update_fields=["password"])
