@@ -36,7 +36,7 @@ class QueueForm(forms.Form):
 
     taxon = forms.CharField(label=_("Species"), required=False, max_length=200)
     flag = forms.ChoiceField(
-        label=_("Flag"), required=False, choices=[("", _("Any or none")), *FlagKind.choices]
+        label=_("Flag"), required=False, choices=[("", _("Any")), *FlagKind.choices]
     )
     on_hold = forms.BooleanField(required=False, widget=forms.HiddenInput)
     after = forms.CharField(required=False, max_length=30)
