@@ -3,8 +3,8 @@
 import re
 import unicodedata
 
-LONGEST_NAME = 300
 HYBRID = "×"
+LONGEST_NAME = 300
 
 _RANKS = {
     **dict.fromkeys(("subsp", "ssp", "subspecies"), "subsp."),

@@ -209,8 +209,9 @@ def test_gdal_reads_the_geojson_with_a_hidden_report_as_its_cell(
     import pyogrio.raw
     import shapely
 
-    for taxon, private in [(thistle, False), (thistle, True), (orchid, False)]:
-        submit(volunteer, taxon, GARDEN, private=private)
+    for private in (False, True):
+        submit(volunteer, thistle, GARDEN, private=private)
+    submit(person("volunteer", 2), orchid, GARDEN)
     path = tmp_path / "reports.geojson"
     path.write_bytes(client.get(f"/api/reports/geojson/?taxon={thistle.pk}").content)
     cell, point = shapely.from_wkb(pyogrio.raw.read(path, columns=["taxon_name"])[2])

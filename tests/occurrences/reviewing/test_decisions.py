@@ -131,4 +131,4 @@ def test_a_question_holds_a_report_until_its_observer_replies(client, volunteer,
     assert "&lt;b&gt;mill" in client.get(report.get_absolute_url()).text
     client.post(f"/reports/{report.pk}/comments/", {"text": "Yes"})
     assert list(review_queue(expert)) == [report]
-    assert notices(expert) == [f"Volunteer 1 commented on report {report.pk}."]
+    assert notices(expert) == [f"Report {report.pk} has a new comment."]
