@@ -49,7 +49,7 @@ def report_and_review(scenario: Scenario) -> None:
         for seed, seen in enumerate(sightings, 1)
         if seen.taxon
     ]
-    for report, (decision, comment) in zip(reports, REVIEWS, strict=False):
+    for report, (decision, comment) in zip(reversed(reports[:-1]), REVIEWS, strict=False):
         observation_review(
             observation_id=report.pk, reviewer=expert, decision=decision, comment=comment
         )
