@@ -16,7 +16,7 @@ export function placePicker(element, { latitude, longitude, accuracy_m: accuracy
 
   function show(state, shouldCentre = true) {
     source = state;
-    status.textContent = status.dataset[state] + (isSet() && accuracy.value ? `, ± ${accuracy.value} m` : "");
+    status.textContent = status.dataset[state] + (isSet() && accuracy.value ? `, ± ${accuracy.valueAsNumber} m` : "");
     if (!isSet()) return marker.remove();
     const position = L.latLng(latitude.value, longitude.value);
     if (shouldCentre) map.setView(position, Math.max(map.getZoom(), JSON.parse(map.getContainer().dataset.map).basemap ? 15 : 10), { animate: false });
