@@ -1,15 +1,19 @@
 """New candidates for maps that the field has found wanting."""
 
+from collections.abc import Callable
 from datetime import date
 
 from accounts.models import User
 from fieldfare.errors import InputError
-from fieldfare.progress import Progress, silent
+from fieldfare.progress import Progress, part_of, silent
+from models_app.models import ModelVersion
 from models_app.trainer import Order, Trainer
 from models_app.training import TrainingOutcome, orders_train
 from models_app.versions import current_versions
 from occurrences.models import StudyArea, Taxon
 from validation.accuracy import accuracy_reports
+from validation.improving.comparing import comparison_make
+from validation.improving.rehearsing import with_candidate_rule
 from validation.models import AccuracyReport
 
 
@@ -18,24 +22,63 @@ def versions_retrain(
     area: StudyArea,
     taxon: Taxon | None = None,
     until: date | None = None,
+    kind: str | None = None,
+    rule: str | None = None,
     user: User | None = None,
     progress: Progress = silent,
 ) -> TrainingOutcome:
-    """Retrain the current versions that fall short, or `taxon`'s whether it does or not."""
-    versions = current_versions(area).filter(taxon=taxon) if taxon else current_versions(area)
+    """Retrain the current versions that fall short, or `taxon`'s whether they do or not."""
+    wanted = {name: value for name, value in (("taxon", taxon), ("kind", kind)) if value}
+    versions = current_versions(area).filter(**wanted)
     if not versions:
         raise InputError(f"{taxon or area} has no map to retrain. Train one first.")
-    orders, skipped = [], []
+    outcome, due = TrainingOutcome(), []
     for report in accuracy_reports(versions):
-        version = report.version
         if reason := _reason_to_leave(report, until, was_named=taxon is not None):
-            skipped.append((version.taxon, reason))
+            outcome.skipped.append((report.version.taxon, reason))
         else:
-            orders.append(Order.like(version))
-    outcome = orders_train(
-        Trainer(area), orders, until=until, only_if_new=True, user=user, progress=progress
-    )
-    outcome.skipped += skipped
+            due.append(report.version)
+    if due:
+        trained = candidates_train(due, until=until, rule=rule, user=user, progress=progress)
+        return TrainingOutcome(trained.versions, trained.skipped + outcome.skipped)
+    return outcome
+
+
+def candidates_train(
+    versions: list[ModelVersion],
+    *,
+    until: date | None = None,
+    rule: str | None = None,
+    user: User | None = None,
+    on_stored: Callable[[ModelVersion], None] = lambda candidate: None,
+    progress: Progress = silent,
+) -> TrainingOutcome:
+    """Train a candidate for each of an area's versions, and give it its trial."""
+    trainer, outcome = Trainer(versions[0].area), TrainingOutcome()
+    for index, version in enumerate(versions):
+        step = part_of(progress, index / len(versions), (index + 1) / len(versions))
+        as_it_was = Order.like(version)  # an imported map has no settings, so these are defaults
+        unchanged = trainer.inputs(as_it_was, until).version.inputs_sha256 == version.inputs_sha256
+        if unchanged and not rule:
+            reason = f"It has no new reports or layers since version {version.number}."
+            outcome.skipped.append((version.taxon, reason))
+            continue
+        order = with_candidate_rule(as_it_was, version.area, rule)
+        trained = orders_train(
+            trainer,
+            [order],
+            until=until,
+            only_if_new=True,
+            user=user,
+            progress=part_of(step, 0, 0.6),
+        )
+        for candidate in trained.versions:
+            on_stored(candidate)
+            comparison_make(
+                candidate, version, trainer, part_of(step, 0.6, 1, f"{version.taxon}: ")
+            )
+        outcome.versions += trained.versions
+        outcome.skipped += trained.skipped
     return outcome
 
 

@@ -11,7 +11,7 @@ from fieldfare.errors import CannotModelError
 from fieldfare.field_test.criteria import COUNTED
 from fieldfare.field_test.eligibility import outcomes
 from fieldfare.improvement.rehearsal import Rehearsal
-from fieldfare.progress import Progress, part_of
+from fieldfare.progress import Progress
 from fieldfare.rasters.stack import LayerStack
 from fieldfare.suitability.sampling import cells_with_values
 
@@ -35,34 +35,28 @@ def tests_by_year(
     return pd.DataFrame({"cell": cells, "year": year})[is_test]
 
 
-def replay(
-    tests: pd.DataFrame,
-    fit: Callable[[date, Progress], Rehearsal],
-    *,
-    years: range,
-    progress: Progress,
-) -> list[Row]:
-    """Return one taxon's row for each year with tests, or raise CannotModelError if none has a map.
+class Replay:
+    """One taxon's years. Its first map serves both arms. If a later fit fails, the last stays."""
 
-    The first map that can be fitted serves both arms. If a later fit fails, the last map stays.
-    """
-    rows, maps, reason = [], [], "No report follows its first map."
-    for index, year in enumerate(years):
-        cells = tests["cell"][tests["year"] == year + 1]
-        if maps and cells.empty:
-            continue
-        step = part_of(progress, index / len(years), (index + 1) / len(years), f"{year}: ")
+    def __init__(self, tests: pd.DataFrame, fit: Callable[[date, Progress], Rehearsal]) -> None:
+        self.tests, self.fit = tests, fit
+        self.rows: list[Row] = []
+        self.reason = "No report follows its first map."  # if there are no rows
+        self._maps: list[tuple[int, Rehearsal]] = []
+
+    def advance(self, year: int, progress: Progress) -> None:
+        """Train to the end of `year`, and add a row if the next has reports."""
+        cells = self.tests["cell"][self.tests["year"] == year + 1]
+        if self._maps and cells.empty:
+            return
         try:
-            maps.append((year, fit(date(year, 12, 31), step)))
+            self._maps = [*self._maps[:1], (year, self.fit(date(year, 12, 31), progress))]
         except CannotModelError as error:
-            reason = str(error)
-        if maps and not cells.empty:
-            arms = zip(ARMS, (maps[-1], maps[0]), strict=True)
+            self.reason = str(error)
+        if self._maps and not cells.empty:
+            arms = zip(ARMS, (self._maps[-1], self._maps[0]), strict=True)
             scored = {arm: _score(*fitted, cells) for arm, fitted in arms}
-            rows.append({"year": year + 1, "reports": len(cells), **scored})
-    if not rows:
-        raise CannotModelError(reason)
-    return rows
+            self.rows.append({"year": year + 1, "reports": len(cells), **scored})
 
 
 def _score(trained_to: int, fitted: Rehearsal, cells: pd.Series) -> Row:

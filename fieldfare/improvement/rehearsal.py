@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from fieldfare.progress import Progress, silent
 from fieldfare.rasters.stack import LayerStack
+from fieldfare.suitability.community import join_community
 from fieldfare.suitability.ensemble import Ensemble
 from fieldfare.suitability.sampling import sample_training_rows
 from fieldfare.suitability.settings import Settings
@@ -42,15 +43,20 @@ class Stage:
         *,
         presence_cells: ArrayLike,
         group_cells: ArrayLike,
+        group_taxa: ArrayLike,
         absence_cells: ArrayLike,
         settings: Settings,
         progress: Progress = silent,
     ) -> Rehearsal:
         """Fit the ensemble that `make_habitat_map` would, or raise CannotModelError."""
-        rows = sample_training_rows(
-            presence_cells, group_cells, self.stack, settings, absence_cells
-        ).rows
-        training = train_ensemble(rows, settings, landscape=self._landscape, progress=progress)
+        stack, membership = self.stack, None
+        sampling = sample_training_rows(presence_cells, group_cells, stack, settings, absence_cells)
+        rows = sampling.rows
+        if settings.recipe == "default" and sampling.background.target_group:
+            membership = join_community(presence_cells, group_cells, group_taxa, stack, settings)
+        training = train_ensemble(
+            rows, settings, membership=membership, landscape=self._landscape, progress=progress
+        )
         ensemble = training.ensemble
         share = float(ensemble.predict(self._landscape(ensemble.layers)).suitable.mean())
         return Rehearsal(ensemble, self.stack, int(rows.presence.sum()), share)

@@ -1,7 +1,7 @@
 import pytest
 
 from fieldfare.errors import InputError
-from models_app.models import Promotion
+from occurrences.models import Observation
 from tests.support.site import command, decide, places, run_jobs, submit
 
 
@@ -19,7 +19,16 @@ def test_retraining_mends_the_failing_map_and_can_be_rolled_back(island, volunte
     assert outcome["skipped"] == [
         {"taxon": island.good.taxon.name, "reason": "Version 1 does not fall short."}
     ]
-    assert validate() == first
+    assert validate()["version"] == 1
+    compared = command("compare_versions", area, "--taxon", failing)
+    trial, shadow = compared["trial"], compared["shadow"]
+    assert str(island.scenario.cutoff) < trial["trained_to"] < str(until)
+    assert (trial["catches"], shadow["catches"]) == ("more", "more")
+    assert shadow["new"]["hits"] == validate("--version", 2)["hits"]
+    assert trial["reports"] + shadow["reports"] < first["reports"]
+    assert compared["promotion"]["reports"] == 0  # none has arrived since it was made
+    grown = compared["change"]["gained_km2"] - compared["change"]["lost_km2"]
+    assert grown == pytest.approx(shadow["share_change"] * island.failing.mapped_km2)
     assert validate("--version", 2)["rate"] > 0.8
     again = command("retrain", area, "--taxon", failing, "--until", until)
     assert "no new reports" in again["skipped"][0]["reason"]
@@ -33,7 +42,10 @@ def test_retraining_mends_the_failing_map_and_can_be_rolled_back(island, volunte
 
     command("promote", area, "--taxon", failing, "--version", 1)
     assert (validate()["version"], validate()["hits"]) == (1, first["hits"] + 2)
-    assert Promotion.objects.count() == 2
+    events = command("timeline", area, "--taxon", failing)["events"]
+    assert [e["event"] for e in events] == ["rolled_back", "promoted", "trained", "trained"]
+    newer, older = events[2:]
+    assert newer["new_reports"] == newer["training_reports"] - older["training_reports"] > 0
 
 
 def test_retraining_and_promotion_through_the_api(island, client, manager):
@@ -44,6 +56,13 @@ def test_retraining_and_promotion_through_the_api(island, client, manager):
     (candidate,) = client.get("/api/versions/?state=candidate").json()["results"]
     assert client.post(f"/api/versions/{candidate['id']}/promote/").json()["state"] == "current"
     assert client.get(f"/api/versions/{island.failing.pk}/").json()["state"] == "retired"
+
+
+def test_a_map_with_nothing_new_is_not_retrained(island):
+    cutoff = island.scenario.cutoff
+    Observation.objects.filter(last_day__gt=cutoff).update(withdrawn=True)
+    outcome = command("retrain", island.area, "--taxon", island.good.taxon)
+    assert "no new reports" in outcome["skipped"][0]["reason"]
 
 
 def test_an_unknown_version_lists_the_known_ones(island):

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import product
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from fieldfare.errors import CannotModelError, InputError
-from fieldfare.improvement.backtest import Row, replay, summarised, tests_by_year
+from fieldfare.improvement.backtest import Replay, summarised, tests_by_year
 from fieldfare.improvement.rehearsal import Stage
 from fieldfare.progress import Progress, part_of, silent
 from fieldfare.suitability.settings import Settings
@@ -38,19 +39,26 @@ def backtest_run(
     require_years(first_year, last_year, today=timezone.localdate())
     years, trainer = range(first_year, last_year + 1), Trainer(area)
     orders = _orders(area, taxa, kind, rule, folds)
-    rows: list[Row] = []
-    skipped = []
-    progress(0, "Reading the reports")
+    replays, skipped = [], []
     with open_stack(trainer.layers) as stack:
         stage = Stage(stack)
-        for index, order in enumerate(orders):
-            name = order.taxon.name
-            step = part_of(progress, index / len(orders), (index + 1) / len(orders), f"{name}, ")
+        for order in orders:
+            progress(0, f"Reading the reports of {order.taxon}")
             try:
-                replayed = _replay(trainer, stage, order, years, step, was_named=bool(taxa))
-                rows += [{"taxon": name, "rule": order.settings.rule, **row} for row in replayed]
+                replays.append((order, _replay(trainer, stage, order, years, was_named=bool(taxa))))
             except CannotModelError as reason:
-                skipped.append({"taxon": name, "reason": str(reason)})
+                skipped.append({"taxon": order.taxon.name, "reason": str(reason)})
+        # Year by year, so that a group's shared network is trained once for each.
+        steps = len(years) * len(replays)
+        for done, (year, (order, replay)) in enumerate(product(years, replays)):
+            label = f"{year}, {order.taxon}: "
+            replay.advance(year, part_of(progress, done / steps, (done + 1) / steps, label))
+    rows = [
+        {"taxon": order.taxon.name, "rule": order.settings.rule, **row}
+        for order, replay in replays
+        for row in replay.rows
+    ]
+    skipped += [{"taxon": o.taxon.name, "reason": r.reason} for o, r in replays if not r.rows]
     if not rows:
         examples = "".join(f" {row['taxon']}: {row['reason']}" for row in skipped[:3])
         raise InputError(_("No taxon can be trained and then tested in those years.") + examples)
@@ -80,9 +88,8 @@ def _orders(
 
 
 def _replay(
-    trainer: Trainer, stage: Stage, order: Order, years: range, step: Progress, *, was_named: bool
-) -> list[Row]:
-    step(0, "reading its reports")
+    trainer: Trainer, stage: Stage, order: Order, years: range, *, was_named: bool
+) -> Replay:
     terms = terms_in_force(trainer.area, order.taxon)
     reports = observations_in(trainer.area).filter(
         taxon__in=order.taxon.covered_ids(), status=Status.VERIFIED
@@ -92,4 +99,4 @@ def _replay(
     needed = 1 if was_named else terms.criteria.minimum_reports
     if len(tests) < needed:
         raise CannotModelError(f"Reports that could test it: {len(tests)}. It needs {needed}.")
-    return replay(tests, partial(rehearse, trainer, stage, order), years=years, progress=step)
+    return Replay(tests, partial(rehearse, trainer, stage, order))

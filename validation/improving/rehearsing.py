@@ -31,6 +31,7 @@ def rehearse(
     return stage.rehearse(
         presence_cells=inputs.presences["cell"].to_numpy(),
         group_cells=inputs.group["cell"].to_numpy(),
+        group_taxa=inputs.group["taxon_id"].to_numpy(),
         absence_cells=inputs.absences["cell"].to_numpy(),
         settings=order.settings,
         progress=progress,

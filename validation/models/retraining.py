@@ -17,6 +17,7 @@ from models_app.models import Kind, ModelVersion, Promotion
 from occurrences.models import StudyArea
 
 MOST_YEARS = 50
+POLICY_FIELDS = ("when_short", "every_months", "new_reports", "promote", "largest_percent")
 
 
 class RetrainingPolicy(models.Model):
@@ -49,6 +50,9 @@ class RetrainingPolicy(models.Model):
 
     def __str__(self) -> str:
         return f"retraining policy of {self.area}"
+
+    def as_json(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in POLICY_FIELDS}
 
 
 class Trigger(models.TextChoices):
@@ -89,6 +93,10 @@ class Comparison(models.Model):
 
     def __str__(self) -> str:
         return f"{self.version} against version {self.against.number}"
+
+    @classmethod
+    def between(cls, version: ModelVersion, against: ModelVersion) -> "Comparison | None":
+        return cls.objects.filter(version=version, against=against).first()
 
     @property
     def raster(self) -> Path:
