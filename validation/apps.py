@@ -1,3 +1,5 @@
+from importlib import import_module
+
 from django.apps import AppConfig
 
 
@@ -5,4 +7,7 @@ class ValidationConfig(AppConfig):
     name = "validation"
 
     def ready(self) -> None:
-        from validation import receivers  # noqa: F401
+        # In this order, because a plan must mark a report as guided before it is scored.
+        import_module("validation.acting.receivers")
+        import_module("validation.receivers")
+        import_module("validation.acting.tasks")

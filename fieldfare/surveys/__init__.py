@@ -1,0 +1,1 @@
+"""Where to search next, and what a piece of land holds."""

@@ -1,0 +1,1 @@
+"""What a region or a property holds, for whoever looks after it."""
