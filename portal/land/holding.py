@@ -64,7 +64,9 @@ class Holding:
         for area in self._areas():
             land = self._part_in(area)
             if land.area:
-                habitats += self._habitats([v for v in versions if v.area_id == area.pk], area, land)
+                habitats += self._habitats(
+                    [v for v in versions if v.area_id == area.pk], area, land
+                )
         return sorted(habitats, key=_urgency)
 
     def map_write(self, version: ModelVersion, destination: Path) -> None:

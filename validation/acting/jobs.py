@@ -50,7 +50,12 @@ def make_plan(
 
 def plan_summary(plan: Any) -> list[str]:
     """Describe one of `plans_with_progress`."""
-    counts = {"plan": plan, "sites": plan.total, "random": plan.at_random, "asked": plan.design["sites"]}
+    counts = {
+        "plan": plan,
+        "sites": plan.total,
+        "random": plan.at_random,
+        "asked": plan.design["sites"],
+    }
     lines = [_("%(plan)s. Sites: %(sites)s, of which at random: %(random)s.") % counts]
     if plan.total < plan.design["sites"]:
         lines.append(_("The unsearched habitat has no room for all %(asked)s.") % counts)

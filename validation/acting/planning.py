@@ -74,7 +74,9 @@ def _searched(plan: Plan) -> Points:
     planned = Site.objects.filter(plan__version__taxon=taxon, plan__closed_on=None)
     if plan.secret:
         return np.vstack([_places(reports.filter(obscured=False)), _places(planned)])
-    return np.vstack([_places(reports.filter(hidden=False)), _places(planned.filter(plan__secret=False))])
+    return np.vstack(
+        [_places(reports.filter(hidden=False)), _places(planned.filter(plan__secret=False))]
+    )
 
 
 def _places(rows: QuerySet) -> Points:

@@ -105,4 +105,6 @@ def plan_file(plan: Plan, sites: QuerySet[Site], ending: str) -> bytes:
     """A file gets passed on, so it never says of what kind a site is, or whether it is done."""
     task = _("Search within %(radius)s m for %(taxon)s. Report it even if you find none.")
     task %= {"radius": plan.radius_m, "taxon": plan.version.taxon.label}
-    return WRITERS[ending]([Waypoint(str(s), task, *s.point.coords) for s in sites.filter(plan=plan)])
+    return WRITERS[ending](
+        [Waypoint(str(s), task, *s.point.coords) for s in sites.filter(plan=plan)]
+    )

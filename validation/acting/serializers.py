@@ -60,4 +60,14 @@ class AlertSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = Alert
-        fields = ["id", "kind", "text", "area", "taxon", "region", "report", "version", "created_at"]
+        fields = [
+            "id",
+            "kind",
+            "text",
+            "area",
+            "taxon",
+            "region",
+            "report",
+            "version",
+            "created_at",
+        ]

@@ -1,4 +1,4 @@
-from validation.models import retraining
+from validation.models import alerts, land, retraining, surveys
 from validation.models.accuracy import EXCLUSION_LABELS, AccuracyReport, Score
 
-__all__ = ["EXCLUSION_LABELS", "AccuracyReport", "Score", "retraining"]
+__all__ = ["EXCLUSION_LABELS", "AccuracyReport", "Score", "alerts", "land", "retraining", "surveys"]
