@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from django.contrib.postgres.expressions import ArraySubquery
 from django.db import connection, transaction
-from django.db.models import Count, Exists, F, Func, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
 from django.db.models.functions import Now
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -27,24 +27,21 @@ FINDS = Q(status=Status.VERIFIED, wild=True, obscured=False, taxon__isnull=False
 # A find is first unless another stands in its region that has been looked at, or told of, before.
 FIRSTS = """
     WITH finds AS NOT MATERIALIZED (
-        SELECT id, taxon_id AS taxon, point AS place FROM occurrences_observation
-        WHERE id IN ({finds})
+        SELECT id, taxon_id, point FROM occurrences_observation WHERE {is_a_find}
     ),
-    waiting AS (SELECT DISTINCT unnest(reports) AS id FROM validation_arrival),
-    arrived AS MATERIALIZED (
-        SELECT r.id AS region_id, f.taxon, min(f.id) AS report
-        FROM waiting JOIN finds f USING (id)
-        JOIN occurrences_region r ON ST_Intersects(r.boundary, f.place)
-        GROUP BY r.id, f.taxon
-    )
-    SELECT r.area_id, r.id, a.taxon, a.report
-    FROM arrived a JOIN occurrences_region r ON r.id = a.region_id
+    arrived AS MATERIALIZED (SELECT * FROM finds WHERE id = ANY(%s::bigint[]))
+    SELECT r.area_id, r.id, a.taxon_id, a.report
+    FROM occurrences_region r, LATERAL (
+        SELECT taxon_id, min(id) AS report FROM arrived
+        WHERE ST_Intersects(r.boundary, point) GROUP BY taxon_id
+    ) a
     WHERE NOT EXISTS (
-        SELECT FROM finds f WHERE f.taxon = a.taxon AND ST_Intersects(r.boundary, f.place) AND (
-            f.id NOT IN (SELECT id FROM waiting) OR f.id IN (
+        SELECT FROM finds f
+        WHERE f.taxon_id = a.taxon_id AND ST_Intersects(r.boundary, f.point) AND (
+            f.id NOT IN (SELECT unnest(reports) FROM validation_arrival) OR f.id = ANY(ARRAY(
                 SELECT observation_id FROM validation_alert
-                WHERE region_id = r.id AND taxon_id = a.taxon
-            )
+                WHERE region_id = r.id AND taxon_id = a.taxon_id
+            ))
         )
     )
 """
@@ -73,10 +70,10 @@ def alerts_send() -> int:
     """Tell each manager what is new, as one summary if there is much. Return how much there was."""
     with connection.cursor() as cursor:
         cursor.execute("SELECT pg_advisory_xact_lock(hashtext('fieldfare.alerts'))")
-    if waiting := list(Arrival.objects.values_list("pk", flat=True)):
-        arrivals = Arrival.objects.filter(pk__in=waiting)
-        Alert.objects.bulk_create([*_firsts(), *_outside(arrivals)], ROWS_PER_WRITE)
-        arrivals.delete()
+    if waiting := dict(Arrival.objects.values_list("pk", "reports")):
+        ids = sorted(set().union(*waiting.values()))
+        Alert.objects.bulk_create([*_firsts(ids), *_outside(ids)], ROWS_PER_WRITE)
+        Arrival.objects.filter(pk__in=waiting).delete()
     unsent = Alert.objects.filter(sent=False)
     for alert in unsent.filter(kind=AlertKind.VERDICT):
         holds = ModelVersion.objects.filter(accuracy__figures__verdict=alert.verdict)
@@ -90,19 +87,20 @@ def alerts_send() -> int:
     return news.update(sent=True)
 
 
-def _firsts() -> list[Alert]:
-    sql, parameters = Observation.objects.filter(FINDS).values("id").query.sql_with_params()
+def _firsts(ids: list[int]) -> list[Alert]:
+    finds = Observation.objects.filter(FINDS).query
+    condition, parameters = finds.get_compiler(connection=connection).compile(finds.where)
     with connection.cursor() as cursor:
-        cursor.execute(FIRSTS.format(finds=sql), parameters)
+        cursor.execute(FIRSTS.format(is_a_find=condition), [*parameters, ids])
         names = "area_id", "region_id", "taxon_id", "observation_id"
         return [Alert(kind=AlertKind.FIRST, **dict(zip(names, r, strict=True))) for r in cursor]
 
 
-def _outside(arrivals: QuerySet[Arrival]) -> list[Alert]:
+def _outside(ids: list[int]) -> list[Alert]:
     told = Alert.objects.filter(kind=AlertKind.OUTSIDE, observation=OuterRef("observation"))
     scores = Score.objects.filter(
         ~Exists(told),
-        observation__in=arrivals.values(report=Func("reports", function="unnest")),
+        observation__in=ids,
         version__state=State.CURRENT,
         version__kind=Kind.SUITABILITY,
         outcome__in=[Outcome.MISS, Outcome.GUIDED],

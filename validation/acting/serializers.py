@@ -55,6 +55,7 @@ class SiteProgressSerializer(SiteSerializer):
 
 
 class AlertSerializer(serializers.ModelSerializer):
+    kind = serializers.CharField(help_text="first_in_region, outside_habitat or verdict")
     text = serializers.CharField(source="__str__")
     report = serializers.IntegerField(source="observation_id", allow_null=True)
 

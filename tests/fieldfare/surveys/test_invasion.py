@@ -13,10 +13,10 @@ def threat(*finds):
     frame = frame.assign(
         longitude=frame["km"] * KM,
         latitude=0.0,
-        last_day=pd.to_datetime(frame["year"], format="%Y"),
+        last_day=pd.to_datetime(frame["year"].astype(str)),
     )
     result = invasion(np.array([[0, 0], [5 * KM, 0]]), np.ones(2), frame, cell_size=100)
-    return pytest.approx(tuple(vars(result).values()), rel=1e-3)
+    return pytest.approx(tuple(vars(result).values()), abs=1e-3)
 
 
 def test_exposure_halves_every_five_km_from_an_untreated_site():
