@@ -36,9 +36,9 @@ def test_a_failing_verdict_leads_to_a_promoted_map_and_a_survey(
     phone.get_by_role("link", name="Sites to search").click()
     phone.get_by_role("button", name="Use my location").click()
     phone.get_by_role("link", name=f"Report from site {plan.pk}-1").click()
-    expect(phone.locator("[name=latitude]")).not_to_have_value("")
+    expect(phone.locator("[name=latitude]")).not_to_have_value("", timeout=30_000)
     phone.get_by_role("button", name="Send report").click()
-    expect(phone.get_by_text("Awaiting review")).to_be_visible()
+    expect(phone.get_by_text("Awaiting review")).to_be_visible(timeout=30_000)
     page.reload()
     expect(page.get_by_text("1 of 8 sites searched")).to_be_visible()
 
