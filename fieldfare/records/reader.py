@@ -18,6 +18,7 @@ from fieldfare.records import meaning
 from fieldfare.records.column import Column, Mask
 from fieldfare.records.dates import check_date_order, read_days
 from fieldfare.records.files import open_table
+from fieldfare.records.formulas import remove_apostrophes
 from fieldfare.records.identity import Values, published_uuids, read_identities
 from fieldfare.records.mapping import (
     check_place,
@@ -189,6 +190,7 @@ def _load_sheet(table: Table, chosen: Mapping[str, str]) -> Sheet:
 
 
 def _read_values(sheet: Sheet, crs: str | None, date_order: str | None) -> Values:
+    remove_apostrophes(sheet)
     taxa = meaning.read_taxa(sheet)
     places = read_places(sheet, crs)
     first_day, last_day = read_days(sheet, date_order)
@@ -219,6 +221,8 @@ def _read_values(sheet: Sheet, crs: str | None, date_order: str | None) -> Value
     }
     sources, ids = read_identities(sheet, values, places.x, places.y)
     identity = {"source": sources, "source_id": ids, "uuid": published_uuids(sheet)}
+    if "report_key" in sheet:
+        identity["report_key"] = sheet["report_key"]
     return {"row": sheet.row_numbers, **identity, **values}
 
 

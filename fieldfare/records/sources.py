@@ -96,6 +96,13 @@ DARWIN_CORE = Source(
     placeholder_accuracies=_SOFTWARE_DEFAULTS,
 )
 
+# This program's own exports, in which every accuracy is a real one.
+EXPORT = Source(
+    "darwin_core",
+    {**TABLE.fields, "report_key": "reportkey", "apostrophes": "apostrophesadded"},
+    signature=("reportkey", "occurrenceid"),
+)
+
 GBIF = Source(
     "gbif",
     _OWN_TABLE
@@ -217,7 +224,7 @@ EBIRD = Source(
 )
 
 # The most particular comes first, and a plain table takes whatever is left.
-SOURCES = (GBIF, EBIRD, IRECORD, EDDMAPS, INATURALIST, DARWIN_CORE, TABLE)
+SOURCES = (GBIF, EBIRD, IRECORD, EDDMAPS, INATURALIST, EXPORT, DARWIN_CORE, TABLE)
 FIELDS = frozenset(field for source in SOURCES for field in source.fields)
 
 

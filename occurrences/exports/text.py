@@ -6,9 +6,9 @@ from functools import reduce
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from fieldfare.records.formulas import FORMULA
+
 COORDINATES = ["decimalLongitude", "decimalLatitude"]
-# Where a spreadsheet could start a cell, whatever separator it assumes, and then a formula.
-FORMULA = r"""(^|[;\t\r\n])([' "]*[=+\-@])"""
 
 
 def csv_chunks(tables: Iterable[pa.Table]) -> Iterator[bytes]:

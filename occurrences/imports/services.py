@@ -9,6 +9,7 @@ from accounts.models import User
 from fieldfare.progress import Progress, part_of, silent
 from fieldfare.records.reader import Records, read_records
 from occurrences.bulk import copy_in, copy_out
+from occurrences.exports.selection import REPORT_KEY
 from occurrences.imports.upsert import hide, upsert
 from occurrences.models import SITE_SOURCE, ImportRun, Observation, Taxon
 from occurrences.models.import_run import SkippedRow
@@ -68,6 +69,9 @@ def lock_imports() -> None:
 
 def _without_own_reports(rows: pd.DataFrame) -> pd.DataFrame:
     """Leave out what was reported here and has come back, in an export or through GBIF."""
+    if "report_key" in rows:
+        keys = copy_out(Observation.objects.annotate(key=REPORT_KEY), {"key": str})
+        rows = rows[~rows["report_key"].isin(keys["key"])]
     if not (rows["uuid"] != "").any():
         return rows
     own = copy_out(Observation.objects.filter(source=SITE_SOURCE), {"source_id": str})
