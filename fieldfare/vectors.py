@@ -24,7 +24,7 @@ LARGEST_COORDINATE = 2e8
 
 
 @dataclass(frozen=True)
-class _Features:
+class Features:
     areas: list[shapely.MultiPolygon]
     attributes: pd.DataFrame
 
@@ -37,7 +37,7 @@ def read_boundary(
     `crs` serves only a file that declares none. `name` is what messages call the file.
     A `trusted` file may have any format, even one that points at other files. No upload is.
     """
-    return _union(_read_areas(Path(path), crs, name or Path(path).name, trusted).areas)
+    return _union(read_areas(Path(path), crs, name or Path(path).name, trusted).areas)
 
 
 def read_regions(
@@ -45,14 +45,14 @@ def read_regions(
 ) -> dict[str, shapely.MultiPolygon]:
     """Return each region by its name, as `read_boundary` would. Namesakes are joined."""
     name = name or Path(path).name
-    features = _read_areas(Path(path), crs, name, trusted)
+    features = read_areas(Path(path), crs, name, trusted)
     parts = defaultdict(list)
     for region, area in zip(_names(features.attributes, name), features.areas, strict=True):
         parts[region].append(area)
     return {region: _union(areas) for region, areas in parts.items()}
 
 
-def _read_areas(path: Path, crs: str | None, name: str, trusted: bool) -> _Features:
+def read_areas(path: Path, crs: str | None, name: str, trusted: bool) -> Features:
     areas, rows = [], []
     for layer in read_vector_layers(path, name=name, trusted=trusted):
         features = [_polygons(geometry) for geometry in layer.shapes]
@@ -66,7 +66,7 @@ def _read_areas(path: Path, crs: str | None, name: str, trusted: bool) -> _Featu
                 rows.append(row)
     if not areas:
         raise InputError(f"{name} holds no polygons. An area cannot be made of points or lines.")
-    return _Features(areas, pd.DataFrame(rows))
+    return Features(areas, pd.DataFrame(rows))
 
 
 def crs_of(layer: VectorLayer, given: str | None, name: str) -> CRS:

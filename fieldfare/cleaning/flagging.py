@@ -84,8 +84,11 @@ def _place_tests(
     yield Flag.ZERO, (x == 0) | (y == 0) | (np.hypot(x, y) <= ZERO_DEGREES)
     yield Flag.EQUAL, np.abs(x) == np.abs(y)
     if Flag.SEA in wanted:
-        shapely.prepare(world.land())
-        yield Flag.SEA, ~shapely.intersects_xy(world.land(), x, y)
+        at_sea = np.ones(len(places), bool)
+        for land in (world.land(), *references.land):
+            shapely.prepare(land)
+            at_sea[at_sea] = ~shapely.intersects_xy(land, x[at_sea], y[at_sea])
+        yield Flag.SEA, at_sea
     vectors = directions(places)
     for flag, targets, km in (
         (Flag.CENTROID, world.places("centroid"), 1),

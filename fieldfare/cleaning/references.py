@@ -1,7 +1,7 @@
-"""The two things that cleaning needs from its user: institutions and native ranges."""
+"""What cleaning takes from its user: institutions, native ranges and further land."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from fieldfare.errors import InputError
 from fieldfare.names import name_key, parent_name
 from fieldfare.records.reader import read_records
 from fieldfare.records.sources import header_key
-from fieldfare.vectors import _read_areas
+from fieldfare.vectors import read_areas
 
 TAXON_HEADERS = ("scientificname", "sciname", "taxon", "taxonname", "binomial", "species", "name")
 
@@ -22,6 +22,8 @@ class References:
     institutions: Points | None = None
     # By `name_key` where the records' taxa are names, and otherwise by whatever they are.
     native_ranges: Mapping[Hashable, shapely.Geometry] | None = None
+    # Study areas, which may be islands too small for the coastline.
+    land: Sequence[shapely.Geometry] = ()
 
     def native_range(self, taxon: Hashable) -> shapely.Geometry | None:
         ranges = self.native_ranges or {}
@@ -40,7 +42,7 @@ def read_institutions(path: Path, *, crs: str | None = None) -> Points:
 
 def read_native_ranges(path: Path, *, crs: str | None = None) -> dict[Hashable, shapely.Geometry]:
     """Read polygons that each name their taxon. Return each taxon's range by its `name_key`."""
-    features = _read_areas(path, crs, path.name, trusted=False)
+    features = read_areas(path, crs, path.name, trusted=False)
     columns = {header_key(str(header)): cells for header, cells in features.attributes.items()}
     names = next((columns[key] for key in TAXON_HEADERS if key in columns), None)
     if names is None or not all(isinstance(name, str) and name_key(name) for name in names):

@@ -10,7 +10,7 @@ from jobs.api import JobSerializer
 from occurrences.cleaning.forms import FlaggedForm
 from occurrences.cleaning.jobs import cleaning_start
 from occurrences.cleaning.results import latest_checks
-from occurrences.models.cleaning import CleaningFlags
+from occurrences.models import CleaningFlags
 
 
 class ReferencesSerializer(serializers.Serializer):

@@ -9,8 +9,16 @@ from django.db.models import BigIntegerField, Count, F, Func, Q, QuerySet, Sum
 from django.utils.translation import gettext as _
 
 from fieldfare.cleaning.levels import LEVELS, Flag, flags_of
-from occurrences.models import Observation, Status, Taxon
-from occurrences.models.cleaning import CleanedTaxon, CleaningFlags, Institution, NativeRange
+from occurrences.models import (
+    CleanedTaxon,
+    CleaningFlags,
+    Institution,
+    NativeRange,
+    Observation,
+    Status,
+    StudyArea,
+    Taxon,
+)
 
 REPORTS_WHILE_WAITING = 20_000
 CHECKED = Q(status__in=[Status.UNVERIFIED, Status.VERIFIED], taxon__isnull=False)
@@ -66,11 +74,12 @@ def checks() -> Checks:
     reports = Observation.objects.filter(CHECKED).values_list("taxon")
     now = {row[0]: row[1:] for row in reports.annotate(Count("id"), digest=Sum(_ROW_HASH))}
     stored = CleanedTaxon.objects.in_bulk()
+    areas = list(StudyArea.objects.order_by("pk").values_list("pk", flat=True))
     result = Checks([], [])
     for taxon in Taxon.with_merged.filter(pk__in=now).only("name", "key"):
         count, digest = now[taxon.pk]
-        # Its name decides its native range.
-        fingerprint = f"{digest} {taxon.key}"
+        # Its name decides its native range, and the study areas what is land.
+        fingerprint = f"{digest} {taxon.key} {areas}"
         check = CleanedTaxon(taxon=taxon, fingerprint=fingerprint, reports=count, counts={})
         if (last := stored.get(taxon.pk)) and last.fingerprint == fingerprint:
             check.counts = last.counts

@@ -18,10 +18,19 @@ from fieldfare.cleaning.flagging import flag_records
 from fieldfare.cleaning.levels import EVERY_FLAG, Flag, flags_of
 from fieldfare.cleaning.references import References, read_institutions, read_native_ranges
 from fieldfare.progress import Progress, silent
+from occurrences.areas import shape_of
 from occurrences.bulk import copy_in, copy_out, latitude_of, longitude_of
 from occurrences.cleaning.results import CHECKED, Checks, checks, steps_not_run
-from occurrences.models import Observation, Status, Taxon
-from occurrences.models.cleaning import CleanedTaxon, CleaningFlags, Institution, NativeRange
+from occurrences.models import (
+    CleanedTaxon,
+    CleaningFlags,
+    Institution,
+    NativeRange,
+    Observation,
+    Status,
+    StudyArea,
+    Taxon,
+)
 from occurrences.models.taxon import Synonym
 
 __all__ = ["flagged_ids", "records_clean", "references_load", "steps_not_run"]
@@ -126,6 +135,7 @@ def _references(taxa: pd.Series, flags: Flag) -> References:
     return References(
         np.array(points) if Flag.INSTITUTION in flags and points else None,
         _native_ranges(_ids(taxa)) if Flag.OUTSIDE_RANGE in flags else None,
+        [shape_of(area) for area in StudyArea.objects.all()] if Flag.SEA in flags else (),
     )
 
 

@@ -9,7 +9,7 @@ from occurrences.cleaning.forms import FAULTS, FlaggedForm, ReferencesForm
 from occurrences.cleaning.jobs import cleaning_start
 from occurrences.cleaning.results import latest_checks
 from occurrences.cleaning.wording import LABELS
-from occurrences.models.cleaning import Institution, NativeRange
+from occurrences.models import Institution, NativeRange
 
 PAGE_SIZE = 25
 

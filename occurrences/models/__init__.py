@@ -1,22 +1,37 @@
-from occurrences.models import cleaning, flag, rollup, scope  # noqa: F401
 from occurrences.models.area import Region, StudyArea
-from occurrences.models.import_run import ImportRun
+from occurrences.models.cleaning import CleanedTaxon, CleaningFlags, Institution, NativeRange
+from occurrences.models.flag import Screening
+from occurrences.models.import_draft import ImportDraft
+from occurrences.models.import_run import ImportChange, ImportRun, SkippedRow
 from occurrences.models.observation import SITE_SOURCE, Finding, Observation, Prompt, Status
 from occurrences.models.photo import Photo
 from occurrences.models.review import Decision, Review
+from occurrences.models.scope import Scope
+from occurrences.models.sync import Service, Sync
 from occurrences.models.taxon import Taxon
 
 __all__ = [
     "SITE_SOURCE",
+    "CleanedTaxon",
+    "CleaningFlags",
     "Decision",
     "Finding",
+    "ImportChange",
+    "ImportDraft",
     "ImportRun",
+    "Institution",
+    "NativeRange",
     "Observation",
     "Photo",
     "Prompt",
     "Region",
     "Review",
+    "Scope",
+    "Screening",
+    "Service",
+    "SkippedRow",
     "Status",
     "StudyArea",
+    "Sync",
     "Taxon",
 ]

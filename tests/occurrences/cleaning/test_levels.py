@@ -2,11 +2,12 @@ from datetime import date
 
 import pytest
 from django.contrib.gis.geos import Point
+from shapely import box, to_geojson
 
 from occurrences.cleaning import services
 from occurrences.cleaning.services import flagged_ids, records_clean, steps_not_run
 from occurrences.models import Observation
-from tests.support.site import decide, submit
+from tests.support.site import command, decide, submit
 
 
 def flagged(level, *reports):
@@ -40,3 +41,14 @@ def test_stored_flags_are_never_shown_after_their_reports_change(volunteer, this
     assert not stale.flagged(services.EVERY_FLAG)
     tally = records_clean().tally
     assert (tally["checked"], tally["waiting"], tally["flags"]["sea"]) == (1, 0, 0)
+
+
+def test_a_study_area_is_land_however_small(volunteer, thistle, tmp_path):
+    on_islet, offshore = (submit(volunteer, thistle, (x, 45)) for x in (-30, -31))
+    assert records_clean().tally["flags"]["sea"] == 2
+    (outline := tmp_path / "islet.geojson").write_text(
+        to_geojson(box(-30.01, 44.99, -29.99, 45.01))
+    )
+    command("add_area", "islet", "--boundary", outline, "--cell-size", 100)
+    assert flagged("1C", on_islet, offshore) == [offshore.pk]
+    assert records_clean().tally["flags"]["sea"] == 1
