@@ -23,6 +23,10 @@ from fieldfare.rasters.crs import parse_crs
 BLOCK_CACHE_BYTES = 256 * 2**20
 # Programs round float32's extremes differently, so the declared nodata often misses the cells'.
 LARGEST_REAL_VALUE = 3.3e38
+# What stands for no value in files that have lost their declaration of it.
+USUAL_NODATA = (-9999, -32768)
+# Well beyond a world map that runs from 0 to 360.
+MOST_DEGREES = 1000
 
 
 def limit_block_cache() -> None:
@@ -35,7 +39,7 @@ def limit_block_cache() -> None:
 def open_raster(
     path: Path | str, *, crs: str | None = None, name: str | None = None
 ) -> Iterator[DatasetReader]:
-    """Open a georeferenced raster. `crs` serves only a file that declares none.
+    """Open a georeferenced raster. `crs` serves a file that declares none that can be right.
 
     `name` is what messages call the file, for an upload that is stored under another name.
     """
@@ -45,11 +49,18 @@ def open_raster(
             raise InputError(
                 f"{name} does not say where its cells lie. Export it from a GIS as a GeoTIFF."
             )
-        if dataset.crs and (dataset.crs.is_geographic or dataset.crs.is_projected):
+        in_degrees = bool(dataset.crs) and dataset.crs.is_geographic
+        fits_degrees = max(map(abs, dataset.bounds)) <= MOST_DEGREES
+        if fits_degrees if in_degrees else dataset.crs and dataset.crs.is_projected:
             yield dataset
-        elif crs:
+        elif crs and (fits_degrees or parse_crs(crs).is_projected):
             with _with_crs(dataset, parse_crs(crs).to_wkt()) as placed:
                 yield placed
+        elif in_degrees or crs:
+            raise InputError(
+                f"The coordinates in {name} are not longitudes and latitudes. "
+                "Pass --crs with their coordinate system, for example --crs EPSG:26912."
+            )
         else:
             raise InputError(
                 f"{name} does not say which coordinate system it uses. "
@@ -130,6 +141,8 @@ def true_values(
         missing = np.abs(stored) > LARGEST_REAL_VALUE
         if nodata is not None and not np.isnan(nodata):
             missing |= stored == nodata
+        elif nodata is None or dataset.driver == "VRT":  # a mosaic declares NaN for its tiles
+            missing |= np.isin(stored, USUAL_NODATA)
         if mask is not None:
             missing |= mask == 0
         if (scale, offset) != (1, 0):

@@ -56,3 +56,18 @@ def test_every_spelling_of_nodata_is_missing(write_raster, dtype):
 def test_an_ascii_grid_is_read(write_raster):
     path = write_raster(np.int32([[1, -9]]), "a.asc", driver="AAIGrid", crs=None, nodata=-9)
     assert_array_equal(read(path, crs="EPSG:32612"), [[1, np.nan]])
+
+
+def test_the_usual_nodata_counts_only_where_none_is_declared(write_raster):
+    values = np.array([[-9999, -32768, 3]], np.int16)
+    assert_array_equal(read(write_raster(values)), [[np.nan, np.nan, 3]])
+    assert_array_equal(read(write_raster(values, nodata=-32768)), [[-9999, np.nan, 3]])
+    assert_array_equal(read(write_raster(np.array([[0, 255]], np.uint8))), [[0, 255]])
+
+
+def test_metres_that_claim_to_be_degrees_need_their_true_system(write_raster):
+    path = write_raster([[1.0]], crs="EPSG:4326")
+    with pytest.raises(InputError, match="not longitudes and latitudes"):
+        read(path)
+    with open_raster(path, crs="EPSG:32612") as dataset:
+        assert dataset.crs.to_epsg() == 32612
