@@ -99,8 +99,8 @@ class _HeaderScore:
         # A line cut at its spaces, which would part each genus from its epithet.
         if not filled or (len(filled) > 1 and " ".join(filled) in self.cells):
             return 0
-        self.cells.update(filled)
-        is_whole = not any(re.search(r"[\t;|]", cell) for cell in row)
+        if is_whole := not any(re.search(r"[\t;|]", cell) for cell in row):
+            self.cells.update(filled)
         return 1 + is_whole + 2 * len(_positions(row))
 
 

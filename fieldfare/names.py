@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+LONGEST_NAME = 300
 HYBRID = "×"
 LONGEST_NAME = 300
 

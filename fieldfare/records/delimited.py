@@ -31,7 +31,8 @@ from fieldfare.records.table import (
 )
 
 _DELIMITERS = ",\t;| "
-_ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1251"]
+# Latin code pages are too much alike to be told from the commonest, cp1252.
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1251", "cp1253", "cp932", "gbk", "cp949", "cp950"]
 _BLOCK_BYTES = 2**22
 _NUMBER = re.compile(r"\d[.,]\d|\d{5}")
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from fieldfare.names import clean_name
+from fieldfare.names import LONGEST_NAME, clean_name
 from fieldfare.records.column import Column, Floats, Mask
 from fieldfare.records.identity import is_inaturalist_dataset
 from fieldfare.records.numbers import read_numbers
@@ -56,6 +56,7 @@ def read_taxa(sheet: Sheet) -> Column:
         names = _with_genus(sheet["genus"], names.otherwise(sheet["epithet"]))
     taxa = names.compact().convert(clean_name)
     nameless = ~taxa.filled() | taxa.matches(r"^((grand|sub) ?)?(totals?|sum|average|mean):?$")
+    nameless |= taxa.matches(f"(?s).{{{LONGEST_NAME + 1}}}")
     sheet.skip_value(nameless, "no_taxon", "taxon", "is not a name")
     return taxa
 

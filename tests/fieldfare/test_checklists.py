@@ -79,3 +79,11 @@ def test_rows_of_the_real_wcvp(real_data):
     assert len(names) == 11
     assert (names["name"] == names["accepted"]).all()
     assert {"serapicamptis erhardtiana", "deparia lobatocrenata"} < set(names["key"])
+
+
+@pytest.mark.parametrize("separator", ",;\t|")
+def test_a_header_of_several_words_is_found_under_any_separator(tmp_path, separator):
+    rows = "scientific name,common name\nCirsium arvense,Creeping thistle\n"
+    (path := tmp_path / "list.txt").write_text(rows.replace(",", separator))
+    names = read_names(path)[["name", "common_name"]]
+    assert names.to_numpy().tolist() == [["Cirsium arvense", "Creeping thistle"]]

@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 
 from fieldfare.errors import InputError
+from fieldfare.records.reader import read_records
 
 CLEAN = (
     "species,lon,lat,date,locality,accuracy\n"
@@ -78,3 +79,17 @@ def test_an_unclosed_quote_refuses_the_file_rather_than_swallow_rows(read):
 )
 def test_a_few_foreign_letters_are_decoded(read_column, text, encoding):
     assert read_column("locality", text, encoding=encoding).rows.locality.tolist() == [text]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "observer"),
+    [
+        ("cp1253", "Γιώργος Παπαδόπουλος"),
+        ("cp932", "山田太郎 セイヨウタンポポ"),
+        ("cp949", "김민수 서울특별시"),
+    ],
+)
+def test_code_pages_of_other_scripts_are_recognised(tmp_path, encoding, observer):
+    rows = "".join(f"Cirsium arvense,8.{n},46.5,{observer}\n" for n in range(3))
+    (path := tmp_path / "records.csv").write_text(f"taxon,lon,lat,observer\n{rows}", encoding)
+    assert set(read_records(path).rows["observer"]) == {observer}
