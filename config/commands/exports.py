@@ -1,6 +1,7 @@
 """The command that writes reports out."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -16,8 +17,8 @@ commands = click.Group()
 @click.option("--area", metavar="NAME", help="A study area.")
 @click.option("--region", metavar="NAME", help="A region of a study area.")
 @click.option("--bbox", metavar="W,S,E,N", help="A box, in degrees.")
-@click.option("--from", "date_from", metavar="YYYY-MM-DD", help="The first day.")
-@click.option("--to", "date_to", metavar="YYYY-MM-DD", help="The last day.")
+@options.day("--from", "date_from", help="The first day.")
+@options.day("--to", "date_to", help="The last day.")
 @click.option("--status", type=click.Choice(["verified", "unverified", "rejected"]))
 @click.option("--finding", type=click.Choice(["found", "not_found", "treated", "eradicated"]))
 @click.option("--source", help="Such as inaturalist, or site for the reports made here.")
@@ -25,9 +26,7 @@ commands = click.Group()
 @click.option("--open-only", is_flag=True, help="Only the licences that GBIF accepts.")
 @options.as_json
 @options.on_site
-def export_records(
-    file: Path, exact: bool, open_only: bool, as_json: bool, **filters: str | None
-) -> None:
+def export_records(file: Path, exact: bool, open_only: bool, as_json: bool, **filters: Any) -> None:
     """Write reports as .csv, .xlsx, .geojson, .gpkg or .zip (a Darwin Core Archive)."""
     from occurrences.exports.selection import by_name, select
     from occurrences.exports.services import records_export

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from datetime import date, datetime
-from functools import wraps
+from functools import partial, wraps
 from pathlib import Path
 from typing import Any
 
@@ -28,13 +28,8 @@ crs = click.option("--crs", help="Coordinate system of files that do not say, su
 date_order = click.option(
     "--date-order", metavar="dmy|mdy|ymd", help="Order of dates such as 03/04/2020."
 )
-until = click.option(
-    "--until",
-    type=click.DateTime(["%Y-%m-%d"]),
-    callback=_day,
-    metavar="YYYY-MM-DD",
-    help="The cut-off: the last day of the training reports.",
-)
+day = partial(click.option, type=click.DateTime(["%Y-%m-%d"]), callback=_day, metavar="YYYY-MM-DD")
+until = day("--until", help="The cut-off: the last day of the training reports.")
 categorical = click.option(
     "--categorical",
     multiple=True,

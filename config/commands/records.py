@@ -46,6 +46,8 @@ def import_records(file: Path, verified: bool, as_json: bool, **reading: Any) ->
     if run.can_be_undone:
         lines.append(f"To take it back: undo_import {run.pk}")
     show(run.tally(), "\n".join(lines), as_json)
+    for remark in run.remarks() if as_json else ():
+        click.echo(remark, err=True)
 
 
 @commands.command("list_imports")

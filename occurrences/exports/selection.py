@@ -99,7 +99,7 @@ def select(
     return Selection(reports.filter(given), unlimited, left_out=left_out, **counts)
 
 
-def by_name(filters: Mapping[str, str | None]) -> dict[str, Any]:
+def by_name(filters: Mapping[str, Any]) -> dict[str, Any]:
     """Put ids in place of the names of a taxon, an area and a region."""
     from occurrences.areas import area_named
 

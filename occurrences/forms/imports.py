@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 from occurrences.forms.fields import crs_field
 from occurrences.imports import labels
 from occurrences.imports.drafts import check_upload_size
-from occurrences.models.import_draft import ImportDraft
+from occurrences.models import ImportDraft
 
 COLUMN = "column_"
 ENCODINGS = {

@@ -9,8 +9,7 @@ from rest_framework.response import Response
 from jobs.api import JobSerializer
 from jobs.models import Job
 from occurrences.imports import drafts, skipped
-from occurrences.models import ImportRun
-from occurrences.models.import_draft import ImportDraft
+from occurrences.models import ImportDraft, ImportRun
 
 starts_job = extend_schema(request=None, responses={202: JobSerializer})
 gives_csv = extend_schema(responses={(200, "text/csv"): str})

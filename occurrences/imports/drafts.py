@@ -15,8 +15,7 @@ from jobs.files import discard
 from jobs.models import Job
 from jobs.services import job_cancel, job_start, upload_store
 from occurrences.imports import jobs
-from occurrences.models import ImportRun
-from occurrences.models.import_draft import ImportDraft
+from occurrences.models import ImportDraft, ImportRun
 
 MAX_UPLOAD_BYTES = 2 * 10**9
 KEPT_FOR = timedelta(days=7)

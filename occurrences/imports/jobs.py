@@ -7,7 +7,7 @@ from fieldfare.progress import Progress
 from jobs.files import discard, local_path
 from jobs.models import Job
 from jobs.services import JobResult
-from occurrences.models.import_draft import ImportDraft
+from occurrences.models import ImportDraft
 
 
 def import_upload(*, job: Job, progress: Progress, file: str, options: dict[str, Any]) -> JobResult:

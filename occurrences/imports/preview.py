@@ -9,7 +9,7 @@ from fieldfare.errors import InputError
 from fieldfare.records.reader import Layout, Records, read_layout, read_records
 from jobs.files import local_path
 from occurrences.imports.skipped import skipped_csv
-from occurrences.models.import_draft import ImportDraft
+from occurrences.models import ImportDraft
 
 ROWS_SHOWN = 5
 MAP_CELLS_ACROSS = 70

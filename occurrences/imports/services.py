@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pandas as pd
 from django.db import connection, transaction
-from django.db.models import Max
+from django.db.models import Case, Max, TextField, When
 
 from accounts.models import User
 from fieldfare.progress import Progress, part_of, silent
@@ -11,8 +11,7 @@ from fieldfare.records.reader import Records, read_records
 from occurrences.bulk import copy_in, copy_out
 from occurrences.exports.selection import REPORT_KEY
 from occurrences.imports.upsert import hide, upsert
-from occurrences.models import SITE_SOURCE, ImportRun, Observation, Taxon
-from occurrences.models.import_run import SkippedRow
+from occurrences.models import SITE_SOURCE, ImportRun, Observation, SkippedRow, Taxon
 from occurrences.signals import observations_changed
 from occurrences.taxa import taxa_ensure
 
@@ -68,14 +67,20 @@ def lock_imports() -> None:
 
 
 def _without_own_reports(rows: pd.DataFrame) -> pd.DataFrame:
-    """Leave out what was reported here and has come back, in an export or through GBIF."""
-    if "report_key" in rows:
-        keys = copy_out(Observation.objects.annotate(key=REPORT_KEY), {"key": str})
-        rows = rows[~rows["report_key"].isin(keys["key"])]
-    if not (rows["uuid"] != "").any():
+    """Leave out what this site has published and has come back, in an export or through GBIF."""
+    if "report_key" not in rows and (rows["uuid"] == "").all():
         return rows
-    own = copy_out(Observation.objects.filter(source=SITE_SOURCE), {"source_id": str})
-    is_own = rows["uuid"].isin(own["source_id"])
+    # An imported report goes out under its key, and one made here under its own UUID.
+    names = Observation.objects.annotate(
+        key=REPORT_KEY,
+        uuid=Case(
+            When(source=SITE_SOURCE, then="source_id"), default=REPORT_KEY, output_field=TextField()
+        ),
+    )
+    own = copy_out(names, {"key": str, "uuid": str})
+    is_own = rows["uuid"].isin(own["uuid"])
+    if "report_key" in rows:
+        is_own |= rows["report_key"].isin(own["key"])
     return rows[~is_own] if is_own.any() else rows
 
 

@@ -9,9 +9,7 @@ from itertools import islice
 from django.core.files.storage import default_storage
 from django.http import StreamingHttpResponse
 
-from occurrences.models import ImportRun
-from occurrences.models.import_draft import ImportDraft
-from occurrences.models.import_run import SkippedRow
+from occurrences.models import ImportDraft, ImportRun, SkippedRow
 
 FILE_NAME = "skipped-rows.csv"
 ROWS_PER_WRITE = 5000

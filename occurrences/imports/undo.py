@@ -12,8 +12,7 @@ from fieldfare.errors import InputError
 from fieldfare.progress import Progress, silent
 from occurrences.imports.merge import merged_columns
 from occurrences.imports.services import lock_imports
-from occurrences.models import ImportRun, Observation, Review, Taxon
-from occurrences.models.import_run import ImportChange
+from occurrences.models import ImportChange, ImportRun, Observation, Review, Taxon
 from occurrences.models.taxon import Synonym
 from occurrences.signals import observations_changed
 
@@ -68,7 +67,9 @@ def import_undo(*, run_id: int, progress: Progress = silent) -> ImportRun:
 
     progress(0.1, _("Restoring and removing reports"))
     _execute(RESTORE, restorable, run.pk)
-    # With no taxon a report counts for nothing, so whatever was derived from it lets go.
+    derived = [r for r in _relations(Observation) if r.on_delete is models.CASCADE]
+    run.removed += _delete(removable.exclude(_pointed_at(derived)))
+    # With no taxon the others count for nothing, so whatever was derived from them lets go.
     removable.update(taxon=None, withdrawn=True)
     progress(0.5, _("Scoring the reports against the maps"))
     observations_changed.send(Observation, observations=last_changed)

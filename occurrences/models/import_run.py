@@ -5,7 +5,6 @@ from django.db import models
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from occurrences.models import import_draft  # noqa: F401
 from occurrences.models.sync import Sync
 
 SKIPPED_ROWS_SHOWN = 10
@@ -80,6 +79,8 @@ class ImportRun(models.Model):
             (_("Not verified, so they neither train nor test a map: %s."), self.unverified),
             (_("Now hidden, because their source withholds the place: %s."), self.hidden),
         )
+        if self.created and "first_day" not in self.stated:
+            lines.append(_("No column was read as the date, so these reports cannot test a map."))
         if self.guessed_encoding:
             line = _(
                 "The file does not name its encoding, and was read as %s. If its accented letters "

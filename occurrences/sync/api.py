@@ -5,7 +5,7 @@ from rest_framework.decorators import action
 from rest_framework.response import Response
 
 from occurrences.imports.api import accepted, starts_job
-from occurrences.models.sync import Sync
+from occurrences.models import Sync
 from occurrences.sync.services import sync_set, sync_start
 
 

@@ -19,9 +19,8 @@ from fieldfare.progress import Progress, silent
 from fieldfare.records.reader import read_rows
 from occurrences.frames import observations_in
 from occurrences.imports.services import records_store
-from occurrences.models import ImportRun, Taxon
+from occurrences.models import ImportRun, Service, Sync, Taxon
 from occurrences.models.import_run import COUNTS
-from occurrences.models.sync import Service, Sync
 from occurrences.sync import gbif, inaturalist
 from occurrences.sync.client import Client, ServiceError, connect
 from occurrences.sync.feed import Page, Record, Search

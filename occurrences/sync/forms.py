@@ -3,8 +3,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from occurrences.models import StudyArea
-from occurrences.models.sync import Service
+from occurrences.models import Service, StudyArea
 
 
 class SyncForm(forms.Form):

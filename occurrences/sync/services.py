@@ -13,8 +13,7 @@ from fieldfare.errors import InputError
 from fieldfare.progress import Progress
 from jobs.models import Job
 from jobs.services import JobResult, job_start
-from occurrences.models import ImportRun, Observation, StudyArea, Taxon
-from occurrences.models.sync import Sync
+from occurrences.models import ImportRun, Observation, StudyArea, Sync, Taxon
 from occurrences.taxa import taxa_ensure
 from occurrences.taxa.editing import checked_name
 

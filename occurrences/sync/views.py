@@ -7,8 +7,7 @@ from django.views.decorators.http import require_POST
 
 from accounts.access import SignedInRequest, for_managers
 from fieldfare.errors import InputError
-from occurrences.models import ImportRun, StudyArea
-from occurrences.models.sync import Sync
+from occurrences.models import ImportRun, StudyArea, Sync
 from occurrences.sync.forms import NewSyncForm, SyncForm
 from occurrences.sync.services import sync_set, sync_start
 

@@ -9,8 +9,7 @@ from django_htmx.http import HttpResponseClientRefresh
 from accounts.access import SignedInRequest, for_managers
 from occurrences.forms.imports import DraftForm, UploadForm
 from occurrences.imports import drafts, labels, skipped
-from occurrences.models import Finding, ImportRun, Status
-from occurrences.models.import_draft import ImportDraft
+from occurrences.models import Finding, ImportDraft, ImportRun, Status
 
 IMPORTS_PER_PAGE = 30
 

@@ -1,3 +1,4 @@
+import pandas as pd
 import pytest
 from django.db import connection
 
@@ -38,3 +39,11 @@ def test_an_export_changes_nothing_on_its_own_site(reports, tmp_path, options):
     command("export_records", path := tmp_path / "all.zip", *options)
     assert command("import_records", path)["unchanged"] == 7
     assert list(Observation.objects.order_by("pk").values()) == before
+
+
+def test_reports_that_come_back_through_gbif_are_not_doubled(reports, tmp_path):
+    command("export_records", path := tmp_path / "all.csv")
+    published = pd.read_csv(path).drop(columns=["reportKey", "apostrophesAdded"])
+    published.assign(gbifID=range(1, 8)).to_csv(path, index=False)
+    tally = command("import_records", path)
+    assert (tally["read"], tally["created"]) == (7, 0)

@@ -92,3 +92,9 @@ def test_ambiguous_dates_refuse_the_file_until_their_order_is_given(write):
 def test_a_file_whose_rows_are_all_skipped_is_accounted_for(write):
     tally = command("import_records", write("taxon,longitude,latitude,date\nAus bus,,,2020\n"))
     assert (tally["read"], tally["created"], sum(tally["skipped"].values())) == (1, 0, 1)
+
+
+def test_an_endless_name_is_skipped_and_a_missing_date_column_is_remarked_on(load):
+    tally = load(f"taxon,lon,lat,when\nAus bus,8.5,46.5,2020\nAus {'b' * 300},8.5,46.5,2020\n")
+    assert (tally["created"], tally["skipped"]) == (1, {"no_taxon": 1})
+    assert "No column was read as the date" in " ".join(ImportRun.objects.get().remarks())
