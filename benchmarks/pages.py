@@ -3,6 +3,8 @@
 import argparse
 import os
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.parse import urlencode
@@ -113,20 +115,26 @@ def compare(urls: dict[str, str], many: int) -> None:
         print(f"| {name} | {times} | {few_queries}, {queries} |")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--reports", type=int, default=1_000_000)
-    many = parser.parse_args().reports
+@contextmanager
+def scratch_site() -> Iterator[Path]:
+    """Open a database of its own, never the site's, and yield a folder for the island."""
     with TemporaryDirectory() as folder:
-        # Always a database of its own, never the site's.
         os.environ.update(FIELDFARE_HOME=f"{folder}/home", DATABASE_URL="")
         from django.conf import settings
 
         try:
             open_site()
-            compare(set_up(Path(folder, "island")), many)
+            yield Path(folder, "island")
         finally:
             settings.EMBEDDED_SERVER.stop()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--reports", type=int, default=1_000_000)
+    many = parser.parse_args().reports
+    with scratch_site() as folder:
+        compare(set_up(folder), many)
 
 
 if __name__ == "__main__":
