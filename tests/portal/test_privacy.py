@@ -54,7 +54,7 @@ def content(client, url, query=None):
     if is_zipfile(BytesIO(body)):
         with ZipFile(BytesIO(body)) as archive:
             body = b"".join(map(archive.read, archive.namelist()))
-    return reply.status_code, VARIES_ANYWAY.sub(b"", body)
+    return reply.status_code, VARIES_ANYWAY.sub(b"", reply.get("Location", "").encode() + body)
 
 
 def probes(place, region, taxon):
@@ -114,6 +114,9 @@ def test_nothing_public_depends_on_where_in_its_cell_a_report_lies(
         requests += [(rule.url, query) for query in [{}, *queries * takes_queries]]
     before = [content(client, *request) for request in requests]
     in_full = content(manager, urls["api-report-detail"].url)[1]
+    controls = [(urls["api-report-list"].url, query) for query in queries]
+    controls += [(urls["report"].url, {}), (urls["report_points"].url, queries[0])]
+    before_in_full = [content(manager, *request) for request in controls]
     move(report, miss, name="Timbuktu", accuracy_m=9000)
     after = [content(client, *request) for request in requests]
 
@@ -128,6 +131,9 @@ def test_nothing_public_depends_on_where_in_its_cell_a_report_lies(
         assert set(re.findall(rb"\w+@example\.org", body)) <= {f"{role}1@example.org".encode()}
     # The same means do find the report for someone who may see it.
     assert b"Zanzibar" in in_full
+    for request, earlier in zip(controls, before_in_full, strict=True):
+        assert request in requests
+        assert content(manager, *request) != earlier, request
     assert longitude in content(manager, urls["api-report-detail"].url)[1]
     assert content(client, urls["photo"].url)[0] == 404
 
