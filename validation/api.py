@@ -1,3 +1,4 @@
+from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers, status
 from rest_framework.generics import get_object_or_404
@@ -8,9 +9,8 @@ from rest_framework.views import APIView
 from fieldfare.field_test.criteria import Verdict
 from jobs.api import JobSerializer
 from models_app.models import ModelVersion
-from models_app.versions import current_versions
 from occurrences.models import StudyArea, Taxon
-from validation.accuracy import accuracy_reports
+from validation.accuracy import accuracy_json, area_reports
 from validation.jobs import retraining_start
 
 BY_ID = [OpenApiParameter("id", int, "path")]
@@ -36,6 +36,19 @@ class AccuracySerializer(serializers.Serializer):
     verdict = serializers.ChoiceField([verdict.value for verdict in Verdict])
     excluded = serializers.DictField(child=serializers.IntegerField())
     unknown_error = serializers.IntegerField()
+    sentence = serializers.CharField()
+    sites_needed = serializers.IntegerField(allow_null=True)
+    effective_sites = serializers.FloatField()
+    lift = serializers.FloatField(allow_null=True)
+    verdict_p_value = serializers.FloatField(allow_null=True)
+    holm_p_value = serializers.FloatField(allow_null=True)
+    holm_verdict_p_value = serializers.FloatField(allow_null=True)
+    alpha = serializers.FloatField()
+    minimum_reports = serializers.IntegerField()
+    max_error_m = serializers.FloatField()
+    today = serializers.DictField(
+        allow_null=True, help_text="The figures under today's terms, if those differ."
+    )
 
 
 class AreaAccuracySerializer(serializers.Serializer):
@@ -53,16 +66,25 @@ class AreaAccuracy(APIView):
     @extend_schema(responses=AreaAccuracySerializer, parameters=BY_ID)
     def get(self, request: Request, pk: int) -> Response:
         """The accuracy report of each current version in an area."""
-        reports = accuracy_reports(current_versions(get_object_or_404(StudyArea, pk=pk)))
-        return Response({"taxa": [report.as_json() for report in reports]})
+        area = get_object_or_404(StudyArea, pk=pk)
+        return Response({"taxa": accuracy_json(area, area_reports(area))})
 
 
 class VersionAccuracy(APIView):
     @extend_schema(responses=AccuracySerializer, parameters=BY_ID)
     def get(self, request: Request, pk: int) -> Response:
         """The accuracy report of one version."""
-        (report,) = accuracy_reports([get_object_or_404(ModelVersion, pk=pk)])
-        return Response(report.as_json())
+        version = get_object_or_404(ModelVersion, pk=pk)
+        return Response(accuracy_json(version.area, area_reports(version.area, [version]))[0])
+
+
+class VersionDetails(APIView):
+    @extend_schema(responses=OpenApiTypes.OBJECT, parameters=BY_ID)
+    def get(self, request: Request, pk: int) -> Response:
+        """Where and why a version does well or badly, as `validate --details` gives it."""
+        from validation.details import version_details
+
+        return Response(version_details(get_object_or_404(ModelVersion, pk=pk)))
 
 
 class Retraining(APIView):

@@ -1,5 +1,8 @@
 """Keeping each live version's scores and accuracy report true to the reports."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import pandas as pd
 import rasterio
 from django.db import transaction
@@ -7,6 +10,7 @@ from django.db.models import Count, Exists, OuterRef, QuerySet
 
 from fieldfare.field_test.accuracy import accuracy
 from fieldfare.field_test.scoring import MapOnTrial, score_reports
+from fieldfare.rasters.grid import Grid
 from models_app.locks import lock_taxa
 from models_app.models import Kind, ModelVersion, State, TrainingReport
 from occurrences.bulk import copy_in, copy_out
@@ -24,7 +28,7 @@ def version_score(version: ModelVersion) -> AccuracyReport:
     """Score every report of the version's taxon in its area."""
     lock_taxa([version.taxon.pk])
     Score.objects.filter(version=version).delete()
-    _store(version, _reports(version, Observation.objects.all()))
+    _store(version, reports_to_score(version, Observation.objects.all()))
     return _summarise(version)
 
 
@@ -52,24 +56,29 @@ def observations_score(changed: QuerySet[Observation]) -> None:
 def _rescore(version: ModelVersion, changed_ids: list[int]) -> None:
     """Rescore a few reports, and all that share a cell with one, since those may repeat it."""
     scores = Score.objects.filter(version=version)
-    changed = _reports(version, Observation.objects.filter(pk__in=changed_ids))
+    changed = reports_to_score(version, Observation.objects.filter(pk__in=changed_ids))
+    with on_trial(version) as trial:
+        grid = Grid.of(trial.dataset)  # an imported map keeps its own
     cells = {
         *scores.filter(observation__in=changed_ids).values_list("cell", flat=True),
-        *version.area.grid.cells_at(changed["longitude"], changed["latitude"]).tolist(),
+        *grid.cells_at(changed["longitude"], changed["latitude"]).tolist(),
     }
     if not cells:
         return
     outdated = scores.filter(cell__in=cells)
     ids = {*changed_ids, *outdated.values_list("observation", flat=True)}
     outdated.delete()
-    _store(version, _reports(version, Observation.objects.filter(pk__in=ids)))
+    _store(version, reports_to_score(version, Observation.objects.filter(pk__in=ids)))
     _summarise(version)
 
 
-def _reports(version: ModelVersion, among: QuerySet[Observation]) -> pd.DataFrame:
-    reports = (observations_in(version.area) & among).filter(taxon__in=version.taxon.covered_ids())
+def reports_to_score(
+    version: ModelVersion, among: QuerySet[Observation], **more: type
+) -> pd.DataFrame:
+    """Return the version's reports among these, with `more` of their fields or annotations."""
+    reports = (among & observations_in(version.area)).filter(taxon__in=version.taxon.covered_ids())
     trained = TrainingReport.objects.filter(version=version, observation=OuterRef("pk"))
-    frame = report_frame(reports.annotate(trained=Exists(trained)), trained=bool)
+    frame = report_frame(reports.annotate(trained=Exists(trained)), trained=bool, **more)
     if version.kind == Kind.RISK:
         frame["no_harm"] = ~frame["harm"]
     if version.clean:
@@ -79,9 +88,14 @@ def _reports(version: ModelVersion, among: QuerySet[Observation]) -> pd.DataFram
     return frame
 
 
-def _store(version: ModelVersion, reports: pd.DataFrame) -> None:
+@contextmanager
+def on_trial(version: ModelVersion) -> Iterator[MapOnTrial]:
     with rasterio.open(version.raster("suitable")) as dataset:
-        trial = MapOnTrial(dataset, 1, version.cutoff, version.max_error_m, version.site_side_m)
+        yield MapOnTrial(dataset, 1, version.cutoff, version.max_error_m, version.site_side_m)
+
+
+def _store(version: ModelVersion, reports: pd.DataFrame) -> None:
+    with on_trial(version) as trial:
         scores = score_reports(reports, trial)
     scores = scores.assign(
         version_id=version.pk,

@@ -6,16 +6,18 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from accounts.access import SignedInRequest, for_managers
-from fieldfare.field_test.criteria import COUNTED
+from fieldfare.field_test.criteria import COUNTED, Verdict
 from models_app.layers.services import layers_in_use
-from models_app.models import RASTERS, ModelVersion, State
-from models_app.versions import current_versions, withdrawn_training_reports
+from models_app.models import ModelVersion, State
+from models_app.versions import withdrawn_training_reports
 from occurrences.clusters import Viewport, clusters
 from occurrences.frames import observations_in
 from occurrences.models import StudyArea, Taxon
 from occurrences.visibility import observations_for
-from validation.accuracy import accuracy_reports, most_urgent_first
+from validation.accuracy import accuracy_reports, area_reports, most_urgent_first
+from validation.frozen.files import FORMATS
 from validation.jobs import retraining_start
+from validation.plots import curve_picture, misses_picture, verdict_plot
 
 
 class RetrainingForm(forms.Form):
@@ -33,13 +35,17 @@ def dashboard(request: HttpRequest) -> HttpResponse:
 @for_managers
 def area_accuracy(request: HttpRequest, pk: int) -> HttpResponse:
     area = get_object_or_404(StudyArea, pk=pk)
-    reports = most_urgent_first(accuracy_reports(current_versions(area)))
+    reports = most_urgent_first(area_reports(area))
     candidates = ModelVersion.objects.filter(area=area, state=State.CANDIDATE).order_by("number")
-    newest = dict(candidates.values_list("taxon", "pk"))
+    newest = {
+        (taxon, kind): key for taxon, kind, key in candidates.values_list("taxon", "kind", "pk")
+    }
     context = {
         "area": area,
         "areas": StudyArea.objects.only("name"),
-        "rows": [(report, newest.get(report.version.taxon.pk)) for report in reports],
+        "rows": [(r, newest.get((r.version.taxon.pk, r.version.kind))) for r in reports],
+        "formats": FORMATS,
+        "supported": sum(report.figures["verdict"] == Verdict.SUPPORTED for report in reports),
         "tested": sum(report.figures["p_value"] is not None for report in reports),
         "above": sum(bool(report.figures["above_target"]) for report in reports),
         "short": sum(report.falls_short for report in reports),
@@ -50,9 +56,16 @@ def area_accuracy(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 @for_managers
+def area_plot(request: HttpRequest, pk: int) -> HttpResponse:
+    reports = most_urgent_first(area_reports(get_object_or_404(StudyArea, pk=pk)))
+    plot = verdict_plot([report.as_json() for report in reports], narrow="narrow" in request.GET)
+    return HttpResponse(plot, content_type="image/svg+xml")
+
+
+@for_managers
 def version_detail(request: HttpRequest, pk: int) -> HttpResponse:
     version = get_object_or_404(ModelVersion.objects.select_related("area", "taxon"), pk=pk)
-    lineage = accuracy_reports(version.lineage().order_by("-number"))
+    lineage = area_reports(version.area, version.lineage().order_by("-number"))
     raster = request.GET.get("raster")
     context = {
         "version": version,
@@ -60,10 +73,28 @@ def version_detail(request: HttpRequest, pk: int) -> HttpResponse:
         "report": next(report for report in lineage if report.version == version),
         "current": next(r.version for r in lineage if r.version.state == State.CURRENT),
         "lineage": lineage,
-        "raster": raster if raster in RASTERS else "suitable",
+        "raster": raster if raster in version.rasters else "suitable",
         "withdrawn": withdrawn_training_reports(version),
     }
     return render(request, "validation/version.html", context)
+
+
+@for_managers
+def field_details(request: HttpRequest, pk: int) -> HttpResponse:
+    from validation.details import version_details
+
+    version = get_object_or_404(ModelVersion.objects.select_related("area", "taxon"), pk=pk)
+    (report,), details = accuracy_reports([version]), version_details(version)
+    points, sites = details["curve"], details["miss_sites"]
+    context = {
+        **details,
+        "version": version,
+        "figures": report.figures,
+        "rules": sorted(points, key=lambda point: point["suitable_share"]),
+        "curve_picture": points and curve_picture(points, report.figures),
+        "misses_picture": sites and misses_picture(sites, version.area),
+    }
+    return render(request, "validation/details.html", context)
 
 
 @for_managers

@@ -4,8 +4,10 @@ from typing import Any
 
 import pandas as pd
 
-from fieldfare.field_test.criteria import COUNTED, Criteria, Outcome, Verdict
-from fieldfare.field_test.statistics import SiteEvidence, chi_square_test
+from fieldfare.field_test.criteria import COUNTED, Criteria, Outcome
+from fieldfare.field_test.scoring import MapOnTrial, score_reports
+from fieldfare.field_test.statistics import SiteEvidence
+from fieldfare.field_test.verdict import judged
 
 
 def accuracy(tally: pd.DataFrame, *, suitable_share: float, criteria: Criteria) -> dict[str, Any]:
@@ -17,53 +19,42 @@ def accuracy(tally: pd.DataFrame, *, suitable_share: float, criteria: Criteria) 
     hits = int(by_outcome.get(Outcome.HIT, 0))
     reports = hits + int(by_outcome.get(Outcome.MISS, 0))
     counted = tally[tally["outcome"].isin(COUNTED)]
-    return {
+    counts = {
         "reports": reports,
         "hits": hits,
         "rate": hits / reports if reports else None,
-        **_paper_test(hits, reports, criteria),
         "suitable_share": suitable_share,
-        **_site_test(counted, suitable_share, criteria),
+        "lift": hits / reports / suitable_share if reports and suitable_share else None,
+        **_site_counts(counted),
         "excluded": {
             reason.value: int(by_outcome[reason])
             for reason in Outcome
             if reason not in COUNTED and reason in by_outcome
         },
         "unknown_error": int(counted["n"][counted["unknown_error"]].sum()),
-        "target": criteria.target,
     }
+    return judged(counts, criteria)
 
 
-def _paper_test(hits: int, reports: int, criteria: Criteria) -> dict[str, Any]:
-    if reports < criteria.minimum_reports:
-        return {"chi_square": None, "p_value": None, "above_target": None}
-    statistic, p_value = chi_square_test(hits=hits, reports=reports, target=criteria.target)
-    # The test is two-sided: a rate far below the target is significant too.
-    above = p_value < criteria.alpha and hits / reports > criteria.target
-    return {"chi_square": statistic, "p_value": p_value, "above_target": above}
+def accuracy_of(
+    reports: pd.DataFrame, trial: MapOnTrial, *, suitable_share: float, criteria: Criteria
+) -> dict[str, Any]:
+    """Score one taxon's reports, and return their figures."""
+    tally = score_reports(reports, trial).assign(n=1, unknown_error=reports["accuracy_m"].isna())
+    return accuracy(tally, suitable_share=suitable_share, criteria=criteria)
 
 
-def _site_test(counted: pd.DataFrame, suitable_share: float, criteria: Criteria) -> dict[str, Any]:
+def _site_counts(counted: pd.DataFrame) -> dict[str, Any]:
     if counted.empty:
-        return {"sites": 0, "site_rate": None, "interval": None, "verdict": Verdict.TOO_FEW.value}
+        return {"sites": 0, "site_rate": None, "effective_sites": 0}
     sites = (
         counted.assign(hits=counted["n"].where(counted["outcome"] == Outcome.HIT, 0))
         .groupby("site")[["hits", "n"]]
         .sum()
     )
     evidence = SiteEvidence.of(hits=sites["hits"].to_numpy(), reports=sites["n"].to_numpy())
-    low, high = evidence.interval(criteria.alpha)
-    if sites["n"].sum() < criteria.minimum_reports or len(sites) < criteria.minimum_sites:
-        verdict = Verdict.TOO_FEW
-    elif low >= criteria.target and low > suitable_share:
-        verdict = Verdict.SUPPORTED
-    elif high <= criteria.target:
-        verdict = Verdict.BELOW_TARGET
-    else:
-        verdict = Verdict.INCONCLUSIVE
     return {
         "sites": len(sites),
         "site_rate": evidence.rate,
-        "interval": [low, high],
-        "verdict": verdict.value,
+        "effective_sites": evidence.effective_size,
     }

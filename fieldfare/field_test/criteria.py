@@ -37,3 +37,11 @@ class Verdict(StrEnum):
     BELOW_TARGET = "below_target"
     INCONCLUSIVE = "inconclusive"
     TOO_FEW = "too_few"
+
+
+class Verifier(StrEnum):
+    """On whose word a report counts as verified."""
+
+    EXPERT = "expert"
+    SOURCE = "source"
+    IMPORTER = "importer"

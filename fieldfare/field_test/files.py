@@ -1,19 +1,21 @@
 """The field test of a raster file against a file of records."""
 
-import math
 from datetime import date
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from fieldfare.errors import InputError
-from fieldfare.field_test.accuracy import accuracy
-from fieldfare.field_test.criteria import Criteria
-from fieldfare.field_test.scoring import MapOnTrial, cell_size_m, score_reports, site_side_m
+from fieldfare.field_test.accuracy import accuracy_of
+from fieldfare.field_test.criteria import Criteria, Verifier
+from fieldfare.field_test.curve import threshold_curve
+from fieldfare.field_test.details import counted, details, scored_in_detail
+from fieldfare.field_test.landscape import Landscape
+from fieldfare.field_test.outside_maps import check_threshold, measure
+from fieldfare.field_test.scoring import MapOnTrial
 from fieldfare.names import name_key
-from fieldfare.rasters.coverage import coverage
-from fieldfare.rasters.grid import Grid
 from fieldfare.rasters.source import open_raster
 from fieldfare.records.reader import read_records
 
@@ -31,34 +33,44 @@ def check_map(
     date_order: str | None = None,
 ) -> dict[str, Any]:
     """Return the accuracy report of any raster. A row with no status is taken as verified."""
-    if not math.isfinite(threshold):
-        raise InputError(f"The threshold must be a number, not {threshold}.")
+    check_threshold(threshold)
     with open_raster(map_file, crs=crs) as dataset:
         if dataset.count > 1:
             raise InputError(f"{map_file.name} has {dataset.count} bands. Save the map's alone.")
         records = read_records(records_file, crs=crs, date_order=date_order)
-        reports = rows_of_taxon(records.rows, taxon, file_name=records_file.name)
+        rows = _as_reports(records.rows)
+        reports = rows_of_taxon(rows, taxon, file_name=records_file.name)
         if until and reports["first_day"].isna().all():
             raise InputError(f"{records_file.name} has no dates to compare with --until.")
-        area = coverage(dataset, threshold=threshold)
-        if not area.mapped_km2:
-            raise InputError(f"{map_file.name} has no cell with a value.")
-        cell_size = cell_size_m(Grid.of(dataset))
-        side = site_side_m(mapped_km2=area.mapped_km2, cell_size_m=cell_size)
-        scores = score_reports(
-            reports.assign(
-                verified=reports["verification"].isin(["verified", ""]), guided=False, trained=False
-            ),
-            MapOnTrial(dataset, threshold, until, max_error_m=cell_size, site_side_m=side),
+        area = measure(dataset, threshold, name=map_file.name)
+        trial = MapOnTrial(dataset, threshold, until, area.cell_size_m, area.site_side_m)
+        figures = accuracy_of(
+            reports, trial, suitable_share=area.suitable_share, criteria=Criteria()
         )
-    tally = scores.assign(n=1, unknown_error=reports["accuracy_m"].isna())
+        landscape = Landscape.of(dataset)
+        scored = scored_in_detail(reports, trial, dataset)
+        more = details(scored, rows.drop(reports.index), trial, landscape)
+        more["curve"] = threshold_curve(counted(scored), landscape)
     return {
         "taxon": reports["taxon"].iloc[0],
         "kind": "suitability",
         "version": None,
-        **accuracy(tally, suitable_share=area.suitable_share, criteria=Criteria()),
+        **figures,
+        "details": more,
         "skipped": records.skipped["reason"].value_counts().to_dict(),
     }
+
+
+def _as_reports(rows: pd.DataFrame) -> pd.DataFrame:
+    status = rows["verification"]
+    return rows.assign(
+        verified=status.isin(["verified", ""]),
+        unreviewed=status == "unverified",
+        verified_by=np.where(status == "", Verifier.IMPORTER, Verifier.SOURCE),
+        reporter=rows["observer"],
+        guided=False,
+        trained=False,
+    )
 
 
 def rows_of_taxon(rows: pd.DataFrame, taxon: str | None, *, file_name: str) -> pd.DataFrame:

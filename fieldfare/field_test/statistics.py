@@ -1,6 +1,7 @@
 """The paper's test of a rate, and the verdict that allows for clusters and repeated looks."""
 
 import math
+from bisect import bisect_left
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +10,7 @@ from scipy.optimize import brentq
 from scipy.special import betainc, betaln, xlog1py, xlogy
 
 EDGE = 1e-12
+MOST_SITES_TO_WAIT_FOR = 10_000
 
 
 def chi_square_test(*, hits: int, reports: int, target: float) -> tuple[float, float]:
@@ -44,8 +46,25 @@ class SiteEvidence:
 
     def interval(self, alpha: float) -> tuple[float, float]:
         """Return the rates that are not ruled out. Each end errs at most `alpha` over all looks."""
-        mirrored = SiteEvidence(1 - self.rate, self.effective_size)
-        return self._lower_end(alpha), 1 - mirrored._lower_end(alpha)
+        return self._lower_end(alpha), 1 - self.mirrored()._lower_end(alpha)
+
+    def mirrored(self) -> "SiteEvidence":
+        """Return the same evidence, about the share that is missed."""
+        return SiteEvidence(1 - self.rate, self.effective_size)
+
+    def p_value(self, rate: float) -> float:
+        """Return a p-value, valid at any look, for a true rate above `rate`."""
+        return math.exp(-max(0, self.log_evidence_above(rate)))
+
+    def sites_to_exceed(self, rate: float, alpha: float) -> int | None:
+        """Return how many more independent sites would rule `rate` out, if they fare the same."""
+
+        def is_enough(more: int) -> bool:
+            return SiteEvidence(self.rate, self.effective_size + more).p_value(rate) <= alpha
+
+        if self.rate <= rate or not is_enough(MOST_SITES_TO_WAIT_FOR):
+            return None
+        return bisect_left(range(MOST_SITES_TO_WAIT_FOR), True, key=is_enough)
 
     def _lower_end(self, alpha: float) -> float:
         def excess(rate: float) -> float:

@@ -13,6 +13,9 @@ from tests.support.site import LATER, command, decide, places, submit
 from validation.models import AccuracyReport, Score
 from validation.scoring import version_score
 
+ACCURACY_KEYS = """taxon kind version reports hits rate chi_square p_value above_target
+    suitable_share sites site_rate interval verdict excluded"""
+
 
 def figures(version):
     return AccuracyReport.objects.get(version=version).figures
@@ -60,7 +63,8 @@ def test_check_map_the_api_and_the_page_agree_with_validate(island, tmp_path, cl
         *("check_map", tmp_path / "suitable.tif", island.scenario.records, "--threshold", 1),
         *("--taxon", version.taxon, "--until", version.cutoff),
     )
-    for name in report.keys() - {"version"}:
+    assert set(ACCURACY_KEYS.split()) <= report.keys() & from_files.keys()
+    for name in (report.keys() & from_files.keys()) - {"version"}:
         assert from_files[name] == pytest.approx(report[name]), name
     client.force_login(manager)
     assert client.get(f"/api/versions/{version.pk}/accuracy/").json() == report

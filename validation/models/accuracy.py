@@ -6,6 +6,7 @@ from django.utils.translation import gettext_lazy as _
 from fieldfare.field_test.criteria import Outcome, Verdict
 from models_app.models import ModelVersion
 from occurrences.models import Observation
+from validation.sentence import verdict_sentence
 
 EXCLUSION_LABELS = {
     Outcome.UNVERIFIED: _("not verified"),
@@ -13,7 +14,7 @@ EXCLUSION_LABELS = {
     Outcome.NO_HARM: _("sightings with no harm done"),
     Outcome.NOT_WILD: _("planted or captive"),
     Outcome.BEFORE_CUTOFF: _("not later than the cut-off"),
-    Outcome.IMPRECISE: _("position less precise than a cell"),
+    Outcome.IMPRECISE: _("position not precise enough"),
     Outcome.FLAGGED: _("flagged by cleaning"),
     Outcome.DUPLICATE: _("repeats of a counted report"),
     Outcome.GUIDED: _("made where the map suggested"),
@@ -71,23 +72,30 @@ class AccuracyReport(models.Model):
 
     @property
     def falls_short(self) -> bool:
-        figures, criteria = self.figures, self.version.criteria
-        is_low = (
-            figures["reports"] >= criteria.minimum_reports and figures["rate"] < criteria.target
-        )
+        figures = self.figures
+        is_low = figures["p_value"] is not None and figures["rate"] < figures["target"]
         return is_low or figures["verdict"] == Verdict.BELOW_TARGET
 
     @property
     def is_significantly_low(self) -> bool:
         return (
             self.falls_short
-            and self.figures["p_value"] < self.version.criteria.alpha
+            and self.figures["p_value"] < self.figures["alpha"]
             and (self.figures["rate"] < self.figures["target"])
         )
 
     @property
     def verdict_label(self) -> str:
         return str(VERDICT_LABELS[self.figures["verdict"]])
+
+    @property
+    def todays_label(self) -> str:
+        """For a frozen report's figures, which hold those under that day's terms."""
+        return str(VERDICT_LABELS[self.figures["today"]["verdict"]])
+
+    @property
+    def sentence(self) -> str:
+        return verdict_sentence(self.figures, falls_short=self.falls_short)
 
     @property
     def exclusions(self) -> list[tuple[str, int]]:

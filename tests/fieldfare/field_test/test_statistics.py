@@ -5,8 +5,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from benchmarks.verdict import Design, pass_rates
 from fieldfare.field_test.accuracy import accuracy
 from fieldfare.field_test.criteria import Criteria
+from fieldfare.field_test.holm import holm
 from fieldfare.field_test.statistics import SiteEvidence, chi_square_test
 
 RATE_TESTS = pd.read_csv(Path(__file__).parents[2] / "reference" / "rate_tests.csv")
@@ -83,3 +85,31 @@ def test_no_reports_give_no_figures():
     figures = report([])
     assert (figures["reports"], figures["sites"], figures["verdict"]) == (0, 0, "too_few")
     assert figures["rate"] is figures["p_value"] is figures["interval"] is None
+
+
+def test_clustered_reports_and_monthly_looks_rarely_pass_a_map_that_only_meets_the_target():
+    supported, chi_square = pass_rates(0.8, Design(600, 100, 0.3), runs=150)
+    assert supported <= 0.05 < chi_square
+
+
+def test_a_hundred_independent_sites_nearly_always_support_a_good_map():
+    supported, _ = pass_rates(0.95, Design(100, 100, 0), runs=150)
+    assert supported >= 0.9
+
+
+@pytest.mark.parametrize(("hits", "settled"), [(9, "supported"), (7, "below_target")])
+def test_the_sites_needed_are_those_that_settle_it_at_the_same_rate(hits, settled):
+    total = 50 + report(singles(hits, 10) * 5)["sites_needed"]
+    tens = math.ceil(total / 10)
+    assert report(singles(hits, 10) * tens)["verdict"] == settled
+    assert report(singles(hits, 10) * (tens - 1))["verdict"] == "inconclusive"
+
+
+def test_no_number_of_sites_settles_a_map_at_the_target_or_no_better_than_chance():
+    assert report(singles(80, 100))["sites_needed"] is None
+    assert report(singles(90, 100), suitable_share=0.95)["sites_needed"] is None
+
+
+def test_holm_steps_down_and_skips_tests_that_were_not_made():
+    adjusted = holm({1: 0.01, 2: 0.04, 3: 0.03, 4: 0.005, 5: None, 6: 0.9})
+    assert adjusted == pytest.approx({1: 0.04, 2: 0.09, 3: 0.09, 4: 0.025, 6: 0.9})

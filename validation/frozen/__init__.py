@@ -1,0 +1,1 @@
+"""Accuracy reports to keep, share and download."""
