@@ -1,6 +1,5 @@
 """A verdict in one plain sentence, with what to do next."""
 
-import math
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -15,8 +14,8 @@ def verdict_sentence(figures: dict[str, Any], *, falls_short: bool) -> str:
         "rate": figures["site_rate"] or 0,
         "target": figures["target"],
         "area": figures["suitable_share"],
-        "low": math.floor(low * 100) / 100,
-        "high": math.ceil(high * 100) / 100,
+        "low": low,
+        "high": high,
     }
     words = {name: f"{share:.0%}" for name, share in shares.items()}
     words["sites"] = _about(figures["sites_needed"] or 1)

@@ -8,7 +8,7 @@ def routes(world):
     return [
         *rules("manager", "dashboard api-frozen-report-list"),
         *rules("manager", "accuracy retrain api-area-accuracy api-area-retrain", pk=area),
-        *rules("manager", "accuracy_plot accuracy_today terms api-area-terms", pk=area),
+        *rules("manager", "accuracy_plot accuracy_today area_terms api-area-terms", pk=area),
         *rules("manager", "import_map api-area-import-map frozen_reports", pk=area),
         *rules("manager", "accuracy_file api-area-accuracy-file", pk=area, ending="csv"),
         *rules("manager", "version version_points api-version-accuracy", pk=version),

@@ -50,7 +50,7 @@ def _plots(report: FrozenReport) -> Iterator[Figure]:
             page.set_layout_engine("constrained", rect=(MARGIN, TOP - height, 0.84, height))
             axes = page.add_subplot()
             draw_verdicts(axes, [map_name(figures) for figures in taxa], taxa)
-            page.legends[0].set_bbox_to_anchor((0, TOP - height - 0.01, 1, 0.02))
+            page.legends[0].set_bbox_to_anchor((0, TOP - height - 0.025, 1, 0.02))
         yield page
 
 

@@ -39,7 +39,7 @@ def terms(request: HttpRequest, pk: int) -> HttpResponse:
     if form.is_valid():
         terms_set(area=area, **form.cleaned_data)
         messages.success(request, _("Saved. New versions are made under these terms."))
-        return redirect("terms", pk)
+        return redirect("area_terms", pk)
     context = {"area": area, "form": form, "rows": rows, "defaults": Criteria()}
     return render(request, "validation/terms.html", context)
 
