@@ -1,13 +1,17 @@
-"""Where two maps of one grid differ."""
+"""Where two maps differ."""
 
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+import rasterio
+from rasterio.vrt import WarpedVRT
 
 from fieldfare.progress import Progress, silent
 from fieldfare.rasters.drawing import CODES, drawing, windows_with_progress
-from fieldfare.rasters.stack import Layer, LayerStack
+from fieldfare.rasters.grid import Grid
+from fieldfare.rasters.source import read_values
 
 # The codes of change.tif. A cell that is in both maps' habitat has their sum.
 LOST, GAINED = 1, 2
@@ -24,20 +28,22 @@ class MapChange:
     equal_area_above: float | None
 
 
-def map_change(old: Path, new: Path, out_dir: Path, progress: Progress = silent) -> MapChange:
-    """Write change.tif from two versions' folders. A cell that a map leaves out is not suitable."""
+def map_change(
+    old: Path, new: Path, grid: Grid, out_dir: Path, progress: Progress = silent
+) -> MapChange:
+    """Write change.tif on `grid`, where both maps have a value. Each may have its own grid."""
     paths = old / "suitable.tif", new / "suitable.tif", new / "suitability.tif"
     counts, scores, rng = np.zeros(4, np.int64), [], np.random.default_rng(0)
-    with (
-        LayerStack(Layer(str(index), path) for index, path in enumerate(paths)) as stack,
-        drawing(out_dir, stack.grid, {"change": CODES}) as draw,
-    ):
-        sampled = min(1, _RANKED_CELLS / (stack.grid.width * stack.grid.height))
-        for window in windows_with_progress(stack.grid, progress, "Mapping what changed"):
-            values = stack.read(window)
-            mapped = np.isfinite(values[:2]).any(axis=0)
+    sampled = min(1, _RANKED_CELLS / (grid.width * grid.height))
+    onto = {name: getattr(grid, name) for name in ("crs", "transform", "width", "height")}
+    with ExitStack() as files, drawing(out_dir, grid, {"change": CODES}) as draw:
+        sources = [files.enter_context(rasterio.open(path)) for path in paths]
+        rasters = [files.enter_context(WarpedVRT(source, **onto)) for source in sources]
+        for window in windows_with_progress(grid, progress, "Mapping what changed"):
+            values = np.stack([read_values(each, window, dtype=np.float32) for each in rasters])
+            mapped = np.isfinite(values).all(axis=0)
             before, after, suitability = values[:, mapped]
-            change = (LOST * (before == 1) + GAINED * (after == 1)).astype(np.uint8)
+            change = (LOST * before + GAINED * after).astype(np.uint8)
             draw(window, mapped, change=change)
             counts += np.bincount(change, minlength=4)
             habitat = suitability[after == 1]

@@ -31,7 +31,7 @@ def comparison_make(
     folder, cell_km2 = new_folder("comparisons"), (version.area.cell_size / 1000) ** 2
     with TemporaryDirectory() as scratch:
         old, new = local_path(against.folder), local_path(version.folder)
-        change = map_change(old, new, Path(scratch), part_of(progress, 0.85, 1))
+        change = map_change(old, new, version.area.grid, Path(scratch), part_of(progress, 0.85, 1))
         areas = {
             f"{key}_km2": getattr(change, key) * cell_km2 for key in ("gained", "lost", "kept")
         }

@@ -35,7 +35,8 @@ def trial_run(
             fitted = rehearse(trainer, Stage(stack), Order.like(version), split.date(), progress)
         except CannotModelError as reason:
             return {"reason": f"It cannot be trained without the latest reports. {reason}"}
-        pairs = latest.assign(new=fitted.suitable(latest["cell"]))
+        cells = stack.grid.cells_at(latest["longitude"], latest["latitude"])
+        pairs = latest.assign(new=fitted.suitable(cells))
     shares = {"old_share": against.suitable_share, "new_share": fitted.suitable_share}
     figures = compare(pairs, **shares, alpha=against.criteria.alpha)
     return {"trained_to": str(split.date()), **figures}
