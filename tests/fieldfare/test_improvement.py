@@ -3,12 +3,16 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from affine import Affine
 from scipy.stats import binomtest
 
 from fieldfare.field_test.criteria import Criteria
+from fieldfare.improvement.change import MapChange, map_change
 from fieldfare.improvement.drivers import drivers
 from fieldfare.improvement.paired import compare, mcnemar
 from fieldfare.improvement.promotion import proof
+from fieldfare.rasters.cog import cog_writer
+from fieldfare.rasters.grid import Grid
 
 FROM_R = pd.read_csv(Path(__file__).parents[1] / "reference/scores.csv", index_col="name")["value"]
 
@@ -61,3 +65,18 @@ def test_the_forest_finds_a_planted_driver_and_explains_no_noise():
     assert np.ptp(first["partial_dependence"]["rates"]) > 0.15
     assert found["variance_explained"] > 0.6
     assert drivers(table, pd.Series(rng.random(60)))["variance_explained"] < 0.15
+
+
+def test_maps_on_different_grids_are_compared_and_cut_to_equal_area(tmp_path):
+    fine = Grid("EPSG:32612", Affine(100, 0, 500_000, 0, -100, 4_500_000), 4, 4)
+    coarse = Grid(fine.crs, fine.transform @ Affine.scale(2), 2, 2)
+    suitability = np.arange(16).reshape(4, 4) / 16
+    for name, grid, values in (
+        ("old/suitable", coarse, [[1, 0], [0, np.nan]]),
+        ("new/suitable", fine, suitability >= 0.25),
+        ("new/suitability", fine, suitability),
+    ):
+        with cog_writer(tmp_path / f"{name}.tif", grid, dtype="float32", nodata=np.nan) as raster:
+            raster.write(np.array(values, "float32"), 1)
+    change = map_change(tmp_path / "old", tmp_path / "new", fine, tmp_path)
+    assert change == MapChange(lost=2, gained=6, kept=2, equal_area_above=7 / 16)
