@@ -34,7 +34,8 @@ class VersionSerializer(serializers.ModelSerializer):
         model = ModelVersion
         fields = [
             *("id", "area", "taxon", "taxon_name", "kind", "number", "state", "cutoff"),
-            *("created_at", "suitable_share", "settings", "clean", "summary", "rasters", "card"),
+            *("created_at", "suitable_share", "settings", "clean_level", "summary", "rasters"),
+            "card",
         ]
 
     def get_rasters(self, version: ModelVersion) -> dict[str, str]:

@@ -186,5 +186,10 @@ def _initial(like: ModelVersion | None) -> dict[str, Any]:
         return initial
     # A map of undated reports has the day it was made as its cut-off, which would leave all out.
     until = like.cutoff if like.cutoff < timezone.localdate(like.created_at) else None
-    same = {"taxon": [like.taxon.pk], "kind": like.kind, "until": until, "cleaning": like.clean}
+    same = {
+        "taxon": [like.taxon.pk],
+        "kind": like.kind,
+        "until": until,
+        "cleaning": like.clean_level,
+    }
     return initial | same

@@ -37,7 +37,7 @@ class Order:
 
     @classmethod
     def like(cls, version: ModelVersion) -> "Order":
-        return cls(version.taxon, Settings(**version.settings), version.kind, version.clean)
+        return cls(version.taxon, Settings(**version.settings), version.kind, version.clean_level)
 
 
 @dataclass(frozen=True)
@@ -97,7 +97,7 @@ class Trainer:
             kind=order.kind,
             cutoff=cutoff,
             settings=asdict(order.settings),
-            clean=order.clean,
+            clean_level=order.clean,
             inputs_sha256=self._digest(order, pd.concat([presences, absences])),
             test_criteria=asdict(terms.criteria),
             max_error_m=terms.max_error_m,

@@ -81,10 +81,10 @@ def reports_to_score(
     frame = report_frame(reports.annotate(trained=Exists(trained)), trained=bool, **more)
     if version.kind == Kind.RISK:
         frame["no_harm"] = ~frame["harm"]
-    if version.clean:
+    if version.clean_level:
         from occurrences.cleaning.services import flagged_ids
 
-        frame["flagged"] = frame["id"].isin(flagged_ids(reports, version.clean))
+        frame["flagged"] = frame["id"].isin(flagged_ids(reports, version.clean_level))
     return frame
 
 

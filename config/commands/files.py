@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from config.commands import options
+from config.commands.accuracy_text import details_text
 from config.commands.output import accuracy_table, counts, progress_lines, show
 from fieldfare.suitability.settings import RECIPES, Settings
 
@@ -44,7 +45,7 @@ def check_map(
         crs=crs,
         date_order=date_order,
     )
-    show(report, accuracy_table([report]), as_json)
+    show(report, f"{accuracy_table([report])}\n\n{details_text(report)}", as_json)
 
 
 @commands.command("map_habitat")

@@ -23,7 +23,7 @@ DASHES = ("-", "--", "-.", ":", (0, (5, 1)), (0, (3, 1, 1, 1, 1, 1)), (0, (1, 2)
 
 # Inches. On a phone of 360 px, the text is then about 12 px high.
 WIDTH = 3.6
-_STYLE: dict[Any, Any] = {
+STYLE: dict[Any, Any] = {
     "font.size": 9.5,
     "text.color": INK,
     "text.parse_math": False,  # a $ in a user's text stays a $
@@ -45,7 +45,7 @@ _STYLE: dict[Any, Any] = {
     "svg.hashsalt": "fieldfare",  # the same chart gives the same bytes
 }
 # Matplotlib's settings and fonts belong to the whole process.
-_drawing = threading.Lock()
+drawing_lock = threading.Lock()
 
 
 def render(
@@ -62,7 +62,7 @@ def render(
 
     lines = cycler(color=COLOURS) + cycler(linestyle=DASHES)
     picture = io.BytesIO()
-    with _drawing, rc_context({**_STYLE, "axes.prop_cycle": lines}):
+    with drawing_lock, rc_context({**STYLE, "axes.prop_cycle": lines}):
         figure = Figure(figsize=(width, height), layout="constrained")
         draw(figure.add_subplot())
         undated = {"Date": None} if format == "svg" else {}

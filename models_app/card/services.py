@@ -41,8 +41,8 @@ def version_card(version: ModelVersion) -> Card:
         _("Made on"): date_format(version.created_at, "j M Y"),
         _("Mapped area"): f"{version.mapped_km2:,.0f} km²",
     }
-    if version.clean:
-        facts[_("Cleaning level")] = version.clean
+    if version.clean_level:
+        facts[_("Cleaning level")] = version.clean_level
     if version.is_imported:
         return imported_card(local_path(version.folder), str(version), facts)
     layers = partial(open_stack, list(version.layers.defer("gaps")))

@@ -76,7 +76,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="modelversion",
-            name="clean",
+            name="clean_level",
             field=models.CharField(
                 blank=True, help_text="The cleaning level, if any.", max_length=2
             ),

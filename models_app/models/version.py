@@ -41,7 +41,9 @@ class ModelVersion(models.Model):
 
     cutoff = models.DateField()
     settings = models.JSONField(help_text="Empty for a map that another program made.")
-    clean = models.CharField(max_length=2, blank=True, help_text="The cleaning level, if any.")
+    clean_level = models.CharField(
+        max_length=2, blank=True, help_text="The cleaning level, if any."
+    )
     layers = models.ManyToManyField(Layer, related_name="versions")
     inputs_sha256 = models.CharField(
         max_length=64, help_text="Of its reports, layers and settings."

@@ -54,6 +54,6 @@ def test_a_cleaning_level_leaves_flagged_reports_out_of_training_and_testing(isl
     command("train", area, "--taxon", taxon, "--until", cutoff, "--clean", "2a")
 
     version = island.good.lineage().get(number=2)
-    assert version.clean == "2A"
+    assert version.clean_level == "2A"
     assert not version.training_reports.filter(observation__voucher=False).exists()
     assert version.accuracy.figures["excluded"]["flagged"] > 100

@@ -13,7 +13,7 @@ from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 
 from fieldfare.field_test.charts import draw_verdicts
-from fieldfare.plots.base import _STYLE, SOFT, _drawing
+from fieldfare.plots.base import SOFT, STYLE, drawing_lock
 from validation.models import AccuracyReport, FrozenReport
 from validation.plots import map_name
 
@@ -28,8 +28,8 @@ Line = tuple[str, dict[str, Any]]
 def as_pdf(report: FrozenReport) -> bytes:
     file = io.BytesIO()
     with (
-        _drawing,
-        rc_context(_STYLE | PAPER),
+        drawing_lock,
+        rc_context(STYLE | PAPER),
         PdfPages(file, metadata={"Title": report.title}) as pdf,
     ):
         for number, page in enumerate((*_plots(report), *_texts(report)), start=1):

@@ -42,7 +42,7 @@ def _inputs(version: ModelVersion) -> dict[str, Any]:
         "rule": version.summary.get("rule"),
         "imported": version.is_imported,
         "settings": version.settings,
-        "clean": version.clean,
+        "clean": version.clean_level,
         "layers": {layer.name: layer.source_sha256 for layer in version.layers.all()},
         "sha256": version.inputs_sha256,
         "site_side_m": version.site_side_m,

@@ -116,7 +116,7 @@ def rule_pick(
             kind=version.kind,
             cutoff=min(latest, timezone.localdate()),
             settings=settings,
-            clean=version.clean,
+            clean_level=version.clean_level,
             inputs_sha256=_digest(version.inputs_sha256, rule),
             summary=summary,
             mapped_km2=version.mapped_km2,
