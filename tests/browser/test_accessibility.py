@@ -33,7 +33,8 @@ def test_no_page_has_a_serious_fault_or_scrolls_sideways(open_page, island, rule
         page = open_page(user, PHONE, service_workers="block")
         for rule in (rule for rule in rules if rule.lowest_role == role):
             reply = client.get(rule.url)
-            if reply.status_code == 200 and b"<html" in reply.getvalue()[:300]:
+            is_download = "attachment" in reply.get("Content-Disposition", "")
+            if reply.status_code == 200 and not is_download and b"<html" in reply.getvalue()[:300]:
                 page.goto(rule.url)
                 if rule.name == "api-docs":  # a script draws it
                     page.locator(".opblock-tag").first.wait_for()
