@@ -6,7 +6,7 @@ from occurrences.models import Finding, Observation, Photo, Prompt, Status, Taxo
 from occurrences.models.observation import PUBLIC_CELLS_PER_DEGREE
 from occurrences.reporting import LONGEST_ABUNDANCE, LONGEST_NOTES, Licence
 
-WITHHELD = {"accuracy_m": None, "notes": "", "abundance": ""}
+WITHHELD = {"accuracy_m": None, "notes": "", "abundance": "", "prompt": None}
 
 
 class PhotoSerializer(serializers.ModelSerializer):
@@ -26,6 +26,7 @@ class ReportSerializer(serializers.ModelSerializer):
     longitude = serializers.FloatField(source="shown_point.x")
     latitude = serializers.FloatField(source="shown_point.y")
     exact = serializers.BooleanField(help_text="If false, the point is the centre of a 0.2° cell.")
+    prompt = serializers.ChoiceField(Prompt.choices, allow_null=True)
     observer = serializers.CharField(source="credit")
     photos = PhotoSerializer(source="shown_photos", many=True, read_only=True)
 

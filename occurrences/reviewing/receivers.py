@@ -47,12 +47,15 @@ def _screen(reports: QuerySet[Observation]) -> None:
 
 
 def _mark_stale(verified: QuerySet[Observation]) -> int:
+    # Lists, not subqueries: on rows that an import has just added, those are planned very badly.
     doubted = Screening.objects.filter(
-        observation__taxon__in=verified.values("taxon"),
+        observation__taxon__in=list(verified.values_list("taxon", flat=True).distinct()),
         findings__has_any_keys=CLEARED_BY_VERIFYING,
         rank__gt=0,
         stale=False,
     )
     # Waiting for a row that the worker or another expert holds could end in a deadlock.
     free = doubted.select_for_update(skip_locked=True, of=["self"])
-    return Screening.objects.filter(pk__in=free.values("pk")).update(stale=True)
+    return Screening.objects.filter(pk__in=list(free.values_list("pk", flat=True))).update(
+        stale=True
+    )

@@ -52,11 +52,16 @@ def _files(user: User) -> Iterator[tuple[str, str | bytes]]:
     features = [_feature(report) for report in reports.iterator(chunk_size=2000)]
     reviews = Review.objects.filter(reviewer=user).values("observation", *REVIEW_FIELDS)
     comments = Comment.objects.filter(author=user).values("observation", "text", "created_at")
+    properties = [
+        {"type": "Feature", "geometry": json.loads(shape.json), "properties": {"name": name}}
+        for name, shape in user.properties.values_list("name", "boundary")
+    ]
     documents = {
         "account.json": AccountSerializer(user).data,
         "reports.geojson": {"type": "FeatureCollection", "features": features},
         "reviews.json": list(reviews),
         "comments.json": list(comments),
+        "properties.geojson": {"type": "FeatureCollection", "features": properties},
         "notices.json": NoticeSerializer(user.notices.all(), many=True).data,
         "tokens.json": TokenSerializer(user.tokens.all(), many=True).data,
     }

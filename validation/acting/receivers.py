@@ -1,10 +1,10 @@
 from typing import Any
 
 from django.db.models import QuerySet
-from django.db.models.signals import post_save
 from django.dispatch import receiver
 
 from accounts.models import User
+from accounts.signals import user_deleted
 from models_app.models import ModelVersion
 from occurrences.models import Observation
 from occurrences.signals import observations_changed
@@ -30,7 +30,6 @@ def follow_verdict(
         verdict_note(version, after["verdict"])
 
 
-@receiver(post_save, sender=User)
-def erase_properties(instance: User, **signal: Any) -> None:
-    if instance.deleted_at:
-        instance.properties.all().delete()
+@receiver(user_deleted)
+def erase_properties(user: User, **signal: Any) -> None:
+    user.properties.all().delete()

@@ -1,7 +1,5 @@
 """Which reports were made at a plan's sites. Place, taxon and date alone decide."""
 
-import math
-
 import numpy as np
 import pandas as pd
 from django.db.models import Q, QuerySet
@@ -9,14 +7,11 @@ from django.db.models import Q, QuerySet
 from fieldfare.surveys.distances import nearest
 from occurrences.bulk import copy_out, latitude_of, longitude_of
 from occurrences.models import Observation, Prompt, Status, Taxon
-from occurrences.models.observation import PUBLIC_CELLS_PER_DEGREE
 from occurrences.visibility import PUBLIC
 from validation.acting.plans import plans
 from validation.models.surveys import Guidance, Plan, Visit
 
-PUBLIC_CELL_REACH_KM = 111.7 / PUBLIC_CELLS_PER_DEGREE / math.sqrt(2)
-COLUMNS = {"id": int, "status": str, "prompt": str, "hidden": bool, "obscured": bool}
-COLUMNS_OF_PLACES = dict.fromkeys(("x", "y", "public_x", "public_y"), float)
+COLUMNS = {"id": int, "status": str, "prompt": str, "obscured": bool, "x": float, "y": float}
 
 
 def visits_record(changed: QuerySet[Observation]) -> None:
@@ -39,10 +34,8 @@ def _during(plan: Plan, reports: QuerySet[Observation]) -> pd.DataFrame:
     rows = reports.filter(PUBLIC, days, taxon__in=plan.version.taxon.covered_ids()).annotate(
         x=longitude_of("point"),
         y=latitude_of("point"),
-        public_x=longitude_of("public_point"),
-        public_y=latitude_of("public_point"),
     )
-    return copy_out(rows, COLUMNS | COLUMNS_OF_PLACES)
+    return copy_out(rows, COLUMNS)
 
 
 def _record(plan: Plan, reports: pd.DataFrame) -> None:
@@ -57,10 +50,6 @@ def _record(plan: Plan, reports: pd.DataFrame) -> None:
         for row, report in zip(rows[is_visit], reports["id"][is_visit], strict=True)
     )
     is_guided = is_visit & is_suitable[rows]
-    if not plan.secret:
-        # Anyone can read `prompt`, so that of a hidden report may follow only its public cell.
-        km = nearest(reports[["public_x", "public_y"]].to_numpy(), places[is_suitable])[0]
-        is_guided = np.where(reports["hidden"], km <= PUBLIC_CELL_REACH_KM + radius_km, is_guided)
     # Marked any sooner, a trial report would tell its observer the kind of the site.
     is_due = (reports["status"] == Status.VERIFIED) & (reports["prompt"] == Prompt.OWN)
     guided = reports["id"][is_guided & is_due].tolist()

@@ -91,9 +91,10 @@ def test_a_private_report_changes_nothing_that_others_see(plan, client, voluntee
     at_site = report_at(plan, volunteer, private=True)
     corner = [degrees + 0.09 for degrees in Observation.objects.get(pk=at_site.pk).public_point]
     elsewhere = submit(volunteer, plan.version.taxon, corner, plan.opened_on, private=True)
-    for report in (at_site, elsewhere):
+    for report, prompt in ((at_site, "map"), (elsewhere, "own")):
         decide(expert, report)
-        assert Observation.objects.get(pk=report.pk).prompt == "map"
+        assert Observation.objects.get(pk=report.pk).prompt == prompt
+        assert client.get(f"/api/reports/{report.pk}/").json()["prompt"] is None
     assert seen() == before
     assert plans.open_sites(volunteer).count() == 9
 
