@@ -220,6 +220,10 @@ SPECTACULAR_SETTINGS = {
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
     "COMPONENT_SPLIT_REQUEST": True,
+    "ENUM_NAME_OVERRIDES": {
+        "MapKindEnum": "models_app.models.Kind",
+        "NewDecisionEnum": "occurrences.api.reviews.DECISIONS",
+    },
 }
 
 LOGGING = {

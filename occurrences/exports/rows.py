@@ -14,6 +14,7 @@ from accounts.models import User
 from occurrences.bulk import copy_out, latitude_of, longitude_of
 from occurrences.exports.selection import REPORT_KEY
 from occurrences.models import SITE_SOURCE, Finding, Observation, Taxon
+from occurrences.models.observation import ADDRESS
 
 ROWS_AT_ONCE = 20_000
 # From a cell's centre to its corner at the equator, rounded up.
@@ -118,7 +119,9 @@ def _darwin_core(rows: pd.DataFrame) -> pa.Table:
             "organismQuantity": text(rows["shown_abundance"]),
             "degreeOfEstablishment": either(~rows["wild"], "managed"),
             "identificationVerificationStatus": text(rows["status"]),
-            "recordedBy": pc.coalesce(member, text(rows["observer_name"])),
+            "recordedBy": pc.coalesce(
+                member, pc.replace_substring_regex(text(rows["observer_name"]), ADDRESS, "")
+            ),
             "license": each("licence", licence_address),
             "datasetName": text(rows["source"]),
             "locality": text(rows["shown_locality"]),

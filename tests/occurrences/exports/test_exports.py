@@ -124,3 +124,8 @@ def test_only_managers_get_large_files_that_cannot_stream(reports, client, manag
     assert "reports.gpkg" not in client.get("/export/").text
     client.force_login(manager)
     assert client.get("/api/export/reports.gpkg").getvalue().startswith(b"SQLite")
+
+
+def test_an_address_in_an_observers_name_stays_at_home(reports, client):
+    Observation.objects.filter(observer=None).update(observer_name="walker walker@example.org")
+    assert {row["recordedBy"] for row in download(client)} == {"Volunteer 1", "walker"}
