@@ -3,6 +3,7 @@ import pytest
 from fieldfare.errors import InputError
 from occurrences.models import Observation
 from tests.support.site import command, decide, places, run_jobs, submit
+from tests.validation.test_trials import outside_map  # noqa: F401
 
 
 def test_retraining_mends_the_failing_map_and_can_be_rolled_back(island, volunteer, expert):
@@ -68,3 +69,17 @@ def test_a_map_with_nothing_new_is_not_retrained(island):
 def test_an_unknown_version_lists_the_known_ones(island):
     with pytest.raises(InputError, match=r"no version 7.*It has: 1"):
         command("promote", island.area, "--taxon", island.good.taxon, "--version", 7)
+
+
+def test_an_imported_map_is_retrained_with_the_defaults(island, outside_map):  # noqa: F811
+    area, taxon = island.area, ("--taxon", island.good.taxon)
+    command(
+        "import_map", area, outside_map, *taxon, "--threshold", 40, "--until", island.good.cutoff
+    )
+    command("promote", area, *taxon, "--version", 2)
+    command("retrain", area, *taxon)
+    assert island.good.lineage().get(number=3).settings["rule"] == "smallest:0.9"
+    compared = command("compare_versions", area, *taxon)
+    assert compared["against"] == 2
+    assert compared["trial"]["new"]["rate"] > 0.7
+    assert compared["change"]["kept_km2"] > 0

@@ -18,10 +18,12 @@ class PolicyForm(forms.ModelForm):
         fields = POLICY_FIELDS
         help_texts = {
             "every_months": _("12 is once a season. Leave it empty for no schedule."),
-            "new_reports": _("Those that count in the map's test. Leave it empty for no limit."),
+            "new_reports": _(
+                "Those that count in the map's test. Leave it empty to turn this off."
+            ),
             "promote": _(
                 "Only on reports that arrive after it is made, and only if it catches more "
-                "without covering more ground."
+                "when cut down to the same area."
             ),
             "largest_percent": _("A candidate that grows beyond this waits for you."),
         }
