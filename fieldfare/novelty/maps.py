@@ -92,7 +92,7 @@ def _cells(
     is_empty = True
     for window in windows_with_progress(stack.grid, progress, step):
         values = stack.read(window)
-        mapped = np.isfinite(values).all(axis=0)
+        mapped = np.asarray(np.isfinite(values).all(axis=0))
         if mapped.any():
             is_empty = False
             yield window, mapped, np.stack([values[row][mapped] for row in rows])

@@ -12,6 +12,13 @@ CLASS_COLOURS = (
     "#cc6677", "#882255", "#aa4499", "#ee7733", "#0077bb", "#555555",
 )  # fmt: skip
 
+# From vermilion through a pale middle to blue, as the pages' "bad" and "good".
+DIVERGING = (
+    "#7f2f00", "#b34400", "#d9772f", "#efab73", "#f8d9bb", "#f3f1ea",
+    "#cfe1ef", "#97c1e0", "#5597c9", "#0b62a4", "#083f6b",
+)  # fmt: skip
+PLAIN = "#e4e4dc"
+
 
 @dataclass(frozen=True)
 class Legend:
@@ -35,7 +42,23 @@ class Legend:
 LEGENDS = {
     "suitability": Legend("Suitability", VIRIDIS, ("0", "1"), ramp=True),
     "votes": Legend("Votes", VIRIDIS[::2], ("0", "1", "2", "3", "4", "5")),
-    "suitable": Legend("Habitat", ("#e4e4dc", "#1b7f5c"), ("Not suitable", "Suitable")),
+    "suitable": Legend("Habitat", (PLAIN, "#1b7f5c"), ("Not suitable", "Suitable")),
     "layer": Legend("Value", VIRIDIS, ("Low", "High"), ramp=True),
     "classes": Legend("Class", CLASS_COLOURS, ()),
+    "diverging": Legend("Value", DIVERGING, ("Below", "Above"), ramp=True),
+    "consensus": Legend(
+        "Members that say suitable", (PLAIN, "#ee9933", "#0b62a4"), ("None", "Some", "All")
+    ),
+    # The hues repeat, so that no layer takes the colour of "nothing novel".
+    "novel_layer": Legend("Novel layer", (PLAIN, *CLASS_COLOURS[1:] * 50), ("Nothing novel",)),
+    "change": Legend(
+        "Habitat",
+        (PLAIN, "#d55e00", "#0b62a4", "#9fcbb4"),
+        ("Never suitable", "Lost", "Gained", "Kept"),
+    ),
+    "agreement": Legend(
+        "Agreement",
+        (PLAIN, "#0b62a4", "#88ccee", "#b34400", "#eebb55"),
+        ("No clear link", "Both high", "Both low", "Only the first high", "Only the second high"),
+    ),
 }
