@@ -3,7 +3,6 @@ from dataclasses import asdict
 from typing import Any
 
 from django import forms
-from django.utils import timezone
 from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 
@@ -184,8 +183,9 @@ def _initial(like: ModelVersion | None) -> dict[str, Any]:
             initial |= {name: word, f"{name}_percent": f"{100 * float(share):g}"}
     if like is None:
         return initial
-    # A map of undated reports has the day it was made as its cut-off, which would leave all out.
-    until = like.cutoff if like.cutoff < timezone.localdate(like.created_at) else None
+    # A cut-off would leave out the undated reports.
+    has_undated = like.training_reports.filter(observation__last_day=None).exists()
+    until = None if has_undated else like.cutoff
     same = {
         "taxon": [like.taxon.pk],
         "kind": like.kind,

@@ -8,7 +8,7 @@ from rest_framework.views import APIView
 
 from fieldfare.field_test.criteria import Verdict
 from jobs.api import JobSerializer
-from models_app.models import ModelVersion
+from models_app.models import Kind, ModelVersion
 from occurrences.models import StudyArea, Taxon
 from validation.accuracy import accuracy_json, area_reports
 from validation.jobs import retraining_start
@@ -60,6 +60,7 @@ class RetrainingSerializer(serializers.Serializer):
         queryset=Taxon.objects.all(), default=None, help_text="Default: the maps that fall short."
     )
     until = serializers.DateField(default=None)
+    kind = serializers.ChoiceField(Kind.choices, required=False, help_text="Default: both.")
 
 
 class AreaAccuracy(APIView):

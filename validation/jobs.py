@@ -20,19 +20,19 @@ from validation.improving.selectors import policy_of
 
 
 def retraining_start(
-    *, area: StudyArea, taxon: Taxon | None, until: date | None, user: User
+    *, area: StudyArea, taxon: Taxon | None, until: date | None, user: User, kind: str = ""
 ) -> Job:
     names = {"taxon": taxon or _("the maps that fall short"), "area": area}
     return job_start(
         retrain,
-        {"area": area.pk, "taxon": taxon and taxon.pk, "until": until and str(until)},
+        {"area": area.pk, "taxon": taxon and taxon.pk, "until": until and str(until), "kind": kind},
         title=_("Retrain %(taxon)s in %(area)s") % names,
         user=user,
     )
 
 
 def retrain(
-    *, job: Job, progress: Progress, area: int, taxon: int | None, until: str | None
+    *, job: Job, progress: Progress, area: int, taxon: int | None, until: str | None, kind: str
 ) -> JobResult:
     from validation.retraining import versions_retrain
 
@@ -40,6 +40,7 @@ def retrain(
         area=StudyArea.objects.get(pk=area),
         taxon=Taxon.objects.get(pk=taxon) if taxon else None,
         until=date.fromisoformat(until) if until else None,
+        kind=kind,
         user=job.started_by,
         progress=progress,
     )

@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST
 from accounts.access import SignedInRequest, for_managers
 from fieldfare.field_test.criteria import COUNTED, Verdict
 from models_app.layers.services import layers_in_use
-from models_app.models import ModelVersion, State
+from models_app.models import Kind, ModelVersion, State
 from models_app.versions import withdrawn_training_reports
 from occurrences.clusters import Viewport, clusters
 from occurrences.frames import observations_in
@@ -23,6 +23,7 @@ from validation.plots import curve_picture, misses_picture, verdict_plot
 class RetrainingForm(forms.Form):
     taxon = forms.ModelChoiceField(Taxon.objects.all(), required=False)
     until = forms.DateField(required=False)
+    kind = forms.ChoiceField(choices=Kind.choices, required=False)
 
 
 @for_managers

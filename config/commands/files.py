@@ -6,10 +6,10 @@ from typing import Any
 
 import click
 
-from config.commands import options
+from config.commands import model_settings, options
 from config.commands.accuracy_text import details_text
 from config.commands.output import accuracy_table, counts, progress_lines, show
-from fieldfare.suitability.settings import RECIPES, Settings
+from fieldfare.suitability.settings import Settings
 
 commands = click.Group()
 
@@ -55,9 +55,7 @@ def check_map(
 @click.option("--out", type=options.OUTPUT_FOLDER, required=True, metavar="DIR")
 @options.categorical
 @options.until
-@click.option("--rule", metavar="votes:K|sensitivity:X|smallest:X", default=Settings.rule)
-@click.option("--recipe", type=click.Choice(RECIPES), default=Settings.recipe)
-@click.option("--seed", type=int, default=Settings.seed)
+@model_settings.options
 @click.option("--keep-model", is_flag=True, help="Also write the model and its training rows.")
 @options.crs
 @options.date_order
@@ -66,16 +64,13 @@ def map_habitat(
     records: Path,
     layers: tuple[Path, ...],
     out: Path,
-    rule: str,
-    recipe: str,
-    seed: int,
+    settings: Settings,
     as_json: bool,
     **chosen: Any,
 ) -> None:
     """Train on a file of records, and write three rasters and report.html."""
     from fieldfare.map_habitat import map_habitat
 
-    settings = Settings(rule=rule, recipe=recipe, seed=seed)
     made = map_habitat(records, layers, out, settings=settings, progress=progress_lines(), **chosen)
     summary = (
         f"{made['taxon']}: {made['suitable_cells']:,} of {made['cells']:,} cells are suitable. "

@@ -2,14 +2,12 @@
 
 from datetime import date
 from pathlib import Path
-from typing import Any
 
 import click
 
-from config.commands import options
+from config.commands import model_settings, options
 from config.commands.output import progress_lines, show
-from fieldfare.suitability.rule import THRESHOLDS
-from fieldfare.suitability.settings import BACKGROUNDS, RECIPES, Settings
+from fieldfare.suitability.settings import Settings
 
 commands = click.Group()
 
@@ -21,17 +19,7 @@ commands = click.Group()
 @options.until
 @click.option("--kind", type=options.KINDS, default="suitability", show_default=True)
 @click.option("--clean", metavar="1A..4D", help="Leave out the reports flagged at this level.")
-@click.option("--rule", metavar="votes:K|sensitivity:X|smallest:X", help="Default: votes:1.")
-@click.option("--recipe", type=click.Choice(RECIPES), help="Which members to train.")
-@click.option("--threshold", metavar="|".join([*THRESHOLDS, "sensitivity:X"]))
-@click.option("--tune", is_flag=True, help="Tune each member inside the folds.")
-@click.option("--background", type=click.Choice(BACKGROUNDS))
-@click.option("--bias-layer", metavar="NAME", help="Draw the background in proportion to it.")
-@click.option("--thin", "thinning_m", type=float, metavar="METRES", help="Keep presences apart.")
-@click.option("--pin", "pinned", multiple=True, metavar="LAYER", help="Keep it, if correlated.")
-@click.option("--drop", "dropped", multiple=True, metavar="LAYER", help="Leave it out.")
-@click.option("--correlation-limit", type=float, help="Default: 0.75.")
-@click.option("--seed", type=int, help="Default: 0.")
+@model_settings.options
 @options.as_json
 @options.on_site
 def train(
@@ -41,8 +29,8 @@ def train(
     until: date | None,
     kind: str,
     clean: str | None,
+    settings: Settings,
     as_json: bool,
-    **chosen: Any,
 ) -> None:
     """Train a map for each taxon. A taxon's first version becomes current."""
     from fieldfare.cleaning.levels import parse_level
@@ -55,9 +43,6 @@ def train(
 
     if everything == bool(names):
         raise click.UsageError("Give either --taxon NAME or --all.")
-    if chosen["bias_layer"] and not chosen["background"]:
-        chosen["background"] = "bias_layer"
-    settings = Settings(**{name: value for name, value in chosen.items() if value is not None})
     study_area, level = area_named(area), parse_level(clean) if clean else ""
     taxa = [taxon_named(name) for name in names]
     warnings = gap_warnings(list(layers_in_use(study_area)))

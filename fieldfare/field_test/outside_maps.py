@@ -14,6 +14,7 @@ from fieldfare.progress import Progress, part_of, silent
 from fieldfare.rasters.coverage import at_or_above, coverage
 from fieldfare.rasters.crs import WGS84
 from fieldfare.rasters.drawing import CODES, NUMBERS, drawing, windows_with_progress
+from fieldfare.rasters.footprint import Footprint
 from fieldfare.rasters.grid import OFF_GRID, Grid, apply_affine
 from fieldfare.rasters.source import read_values
 
@@ -52,14 +53,18 @@ def overlap(first: Grid, second: Grid) -> bool:
 
 
 def draw_suitable(
-    dataset: DatasetReader, threshold: float, folder: Path, progress: Progress = silent
+    dataset: DatasetReader,
+    threshold: float,
+    folder: Path,
+    progress: Progress = silent,
+    within: Footprint | None = None,
 ) -> tuple[float, float]:
     """Write suitable.tif on the dataset's own grid, and return its lowest and highest value."""
     grid, low, high = Grid.of(dataset), math.inf, -math.inf
     with drawing(folder, grid, {"suitable": CODES}) as draw:
         for window in windows_with_progress(grid, progress, "Drawing the map"):
             values = read_values(dataset, window)
-            mapped = ~np.isnan(values)
+            mapped = ~np.isnan(values) & (within.mask(window) if within else True)
             values = values[mapped]
             draw(window, mapped, suitable=at_or_above(values, threshold, dataset.dtypes[0]))
             low, high = values.min(initial=low), values.max(initial=high)
@@ -67,14 +72,18 @@ def draw_suitable(
 
 
 def copy_map(
-    dataset: DatasetReader, threshold: float, folder: Path, progress: Progress = silent
+    dataset: DatasetReader,
+    threshold: float,
+    folder: Path,
+    progress: Progress = silent,
+    within: Footprint | None = None,
 ) -> tuple[float, float]:
     """Write suitable.tif and suitability.tif. Return the values that became 0 and 1 in that."""
-    low, high = draw_suitable(dataset, threshold, folder, part_of(progress, 0, 0.5))
+    low, high = draw_suitable(dataset, threshold, folder, part_of(progress, 0, 0.5), within)
     grid, low, high = Grid.of(dataset), min(low, 0), max(high, 1)
     with drawing(folder, grid, {"suitability": NUMBERS}) as draw:
         for window in windows_with_progress(grid, part_of(progress, 0.5, 1), "Copying the map"):
             values = read_values(dataset, window)
-            mapped = ~np.isnan(values)
+            mapped = ~np.isnan(values) & (within.mask(window) if within else True)
             draw(window, mapped, suitability=(values[mapped] - low) / (high - low))
     return low, high

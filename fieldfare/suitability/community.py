@@ -79,8 +79,14 @@ class Community:
                 inside = folds[nearest] == fold
                 scores[inside] = network.model(taxon).predict(layers.compress(inside, axis=1))
             weights = np.sum([m.weights for m in members] or [np.ones(scores.size)], axis=0)
+            if others and np.unique(folds[nearest[rows.presence]]).size == 1:
+                # That fold's network never saw the taxon, and its one score would pass for skill.
+                scores[:], weights[:] = 0, 0
             held_out.append(HeldOut(rows.presence, scores, weights))
-        return Decision(NAME, LABEL, Trial(0, fit, *held_out), True, "")
+        trial = Trial(0, fit, *held_out)
+        if trial.held_out.auc <= 0.5:
+            return Decision(NAME, LABEL, trial, False, "It does no better than chance.")
+        return Decision(NAME, LABEL, trial, True, "")
 
     @cached_property
     def _fold_networks(self) -> list[tuple[Folds, dict[int, Network]]]:

@@ -10,6 +10,7 @@ import pandas as pd
 import shapely
 from numpy.typing import NDArray
 from pyproj import Transformer
+from rasterio.vrt import WarpedVRT
 
 from fieldfare.cleaning.sphere import EARTH_RADIUS_KM, Points, directions
 from fieldfare.errors import InputError
@@ -78,8 +79,10 @@ def _candidates(
     pools = _Pool(rng), _Pool(rng)
     with ExitStack() as files:
         raster = files.enter_context(open_raster(ground.suitable))
-        access = files.enter_context(open_raster(ground.access)) if ground.access else None
-        grid = Grid.of(raster)
+        grid, access = Grid.of(raster), None
+        if ground.access:  # on the area's grid, which an imported map need not share
+            layer = files.enter_context(open_raster(ground.access))
+            access = files.enter_context(WarpedVRT(layer, **vars(grid)))
         for window in windows_with_progress(grid, progress, "Looking for sites"):
             values = read_values(raster, window, dtype=np.float32)
             is_open = ~np.isnan(values)

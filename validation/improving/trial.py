@@ -21,6 +21,8 @@ def trial_run(
     """Return the comparison and the day it was `trained_to`, or the `reason` that there is none."""
     if version.is_imported:
         return {"reason": "It was made elsewhere, so it cannot be trained again."}
+    if "picked_from" in version.summary:
+        return {"reason": "Its rule was picked on the latest reports, so they cannot test it."}
     reports = counted_reports(against, observation__last_day__lte=version.cutoff)
     if reports.empty:
         return {"reason": f"No report up to its cut-off tests version {against.number}."}

@@ -4,7 +4,7 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils.translation import gettext
 
-from models_app.models import ModelVersion
+from models_app.models import Kind, ModelVersion
 from occurrences.models import Observation, Region, StudyArea, Taxon
 from validation.models.accuracy import VERDICT_LABELS
 
@@ -46,6 +46,8 @@ class Alert(models.Model):
         if self.kind == AlertKind.VERDICT:
             names["verdict"] = VERDICT_LABELS[self.verdict]  # type: ignore[index,assignment]
             text = gettext("The verdict on the map of %(taxon)s in %(area)s is now: %(verdict)s.")
+            if self.version and self.version.kind == Kind.RISK:
+                text = gettext("The risk map of %(taxon)s in %(area)s is now: %(verdict)s.")
         elif self.kind == AlertKind.OUTSIDE:
             text = gettext("%(taxon)s was verified outside its suitable habitat in %(area)s.")
         elif self.observation and self.observation.hidden:

@@ -19,12 +19,14 @@ from fieldfare.field_test.rules import cutoff_for, redraw, save_recut
 from fieldfare.progress import Progress, silent
 from fieldfare.rasters.bands import find_bands
 from fieldfare.rasters.coverage import coverage
+from fieldfare.rasters.footprint import Footprint
 from fieldfare.rasters.grid import Grid
 from fieldfare.rasters.source import open_raster
 from fieldfare.suitability.settings import Settings
 from jobs.files import local_path, new_folder, storing
 from models_app.models import Kind, Layer, ModelVersion
 from models_app.versions import version_publish
+from occurrences.areas import shape_of
 from occurrences.models import Observation, StudyArea, Taxon
 from validation.accuracy import accuracy_reports
 from validation.details import trained_map
@@ -58,8 +60,11 @@ def map_import(
         with open_raster(band.paths[0], crs=crs, name=band.source) as dataset:
             if not overlap(Grid.of(dataset), area.grid):
                 raise InputError(f"{band.source} lies outside {area}. Check its coordinate system.")
-            measures = measure(dataset, threshold, name=band.source)
-            scale = copy_map(dataset, threshold, Path(folder), progress)
+            # Only reports in the area test it, so ground beyond must not lower its suitable share.
+            within = Footprint(Grid.of(dataset), shape_of(area))
+            scale = copy_map(dataset, threshold, Path(folder), progress, within)
+        with rasterio.open(Path(folder) / "suitable.tif") as suitable:
+            measures = measure(suitable, 1, name=f"Inside {area}, {band.source}")
         version = ModelVersion(
             area=area,
             taxon=taxon,

@@ -7,6 +7,7 @@ import rasterio
 from fieldfare.metrics import auc
 from fieldfare.rasters.stack import LayerStack
 from fieldfare.suitability.community import Community, join_community
+from fieldfare.suitability.folds import both_folds
 from fieldfare.suitability.habitat_map import make_habitat_map
 from fieldfare.suitability.settings import Settings
 from fieldfare.suitability.storage import load_ensemble
@@ -74,3 +75,14 @@ def test_held_out_scores_on_noise_are_chance_even_if_taxa_share_their_sites(make
     training, *held_out = np.mean(found, axis=0)
     assert training > 0.7
     assert held_out == pytest.approx([0.5, 0.5], abs=0.05)
+
+
+def test_a_taxon_in_one_spatial_fold_gets_no_spatial_score_from_the_network(make_rows):
+    rng = np.random.default_rng(0)
+    sites = make_rows({f"layer{j}": rng.normal(size=600) for j in range(5)}, np.ones(600, bool))
+    endemic = np.flatnonzero(both_folds(sites, QUICK)[1] == 0)[:20]
+    community = Community(sites, [endemic, np.arange(0, 600, 3)], sites.presence, QUICK)
+    rows = replace(sites, presence=np.isin(sites.cells, endemic))
+    other = community.decision(1, rows, []).trial
+    by_block = community.decision(0, rows, [other]).trial.by_block
+    assert (by_block.auc, by_block.weights.max()) == (0.5, 0)
