@@ -7,11 +7,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from fieldfare.progress import Progress, silent
 from fieldfare.rasters.stack import LayerStack
-from fieldfare.suitability.community import join_community
 from fieldfare.suitability.ensemble import Ensemble
-from fieldfare.suitability.sampling import sample_training_rows
+from fieldfare.suitability.fitting import ReportedCells, fit_cells
 from fieldfare.suitability.settings import Settings
-from fieldfare.suitability.training import train_ensemble
 
 # A share from this many random cells has a standard error of at most 0.0035.
 AREA_CELLS = 20_000
@@ -49,15 +47,11 @@ class Stage:
         progress: Progress = silent,
     ) -> Rehearsal:
         """Fit the ensemble that `make_habitat_map` would, or raise CannotModelError."""
-        stack, membership = self.stack, None
-        sampling = sample_training_rows(presence_cells, group_cells, stack, settings, absence_cells)
-        rows = sampling.rows
-        if settings.recipe == "default" and sampling.background.target_group:
-            membership = join_community(presence_cells, group_cells, group_taxa, stack, settings)
-        training = train_ensemble(
-            rows, settings, membership=membership, landscape=self._landscape, progress=progress
+        reported = ReportedCells(presence_cells, group_cells, group_taxa, absence_cells)
+        sampling, training = fit_cells(
+            reported, self.stack, settings, landscape=self._landscape, progress=progress
         )
-        ensemble = training.ensemble
+        ensemble, rows = training.ensemble, sampling.rows
         share = float(ensemble.predict(self._landscape(ensemble.layers)).suitable.mean())
         return Rehearsal(ensemble, self.stack, int(rows.presence.sum()), share)
 

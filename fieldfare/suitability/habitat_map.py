@@ -10,12 +10,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from fieldfare.progress import Progress, part_of, silent
 from fieldfare.rasters.stack import LayerStack
-from fieldfare.suitability.community import join_community
+from fieldfare.suitability.fitting import ReportedCells, fit_cells
 from fieldfare.suitability.projection import CellCounts, project
-from fieldfare.suitability.sampling import sample_training_rows
 from fieldfare.suitability.settings import Settings
 from fieldfare.suitability.storage import PREDICTIONS, TRAINING_ROWS, save_ensemble
-from fieldfare.suitability.training import train_ensemble
 
 # Training takes about as long as projecting this many cells, which apportions the progress bar.
 _TRAINING_IN_CELLS = 4_000_000
@@ -53,24 +51,20 @@ def make_habitat_map(
     network. It is trained once for the taxa that come with the same records, layers and settings.
     """
     progress(0, "Reading the layers")
-    sampling = sample_training_rows(presence_cells, group_cells, stack, settings, absence_cells)
-    rows = sampling.rows
     trained = _TRAINING_IN_CELLS / (_TRAINING_IN_CELLS + stack.grid.width * stack.grid.height)
-    membership = None
-    if group_taxa is not None and settings.recipe == "default" and sampling.background.target_group:
-        membership = join_community(presence_cells, group_cells, group_taxa, stack, settings)
 
     def landscape(layers: tuple[str, ...]) -> NDArray[np.float32]:
         return stack.subset(layers).sample(stack.random_cells(_AREA_CELLS, seed=settings.seed))
 
-    training = train_ensemble(
-        rows,
+    sampling, training = fit_cells(
+        ReportedCells(presence_cells, group_cells, group_taxa, absence_cells),
+        stack,
         settings,
-        membership=membership,
         landscape=landscape,
         workers=workers,
         progress=part_of(progress, 0, trained),
     )
+    rows = sampling.rows
 
     out_dir.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=out_dir, prefix=".making-") as name:

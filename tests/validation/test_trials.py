@@ -86,6 +86,20 @@ def outside_map(island, tmp_path):
     return path
 
 
+def test_ground_beyond_the_area_cannot_make_a_map_look_selective(island, tmp_path):
+    west, south, east, north = island.area.boundary.buffer(0.02).extent
+    values = np.zeros((300, 300), "float32")
+    values[:100, :100] = 1
+    transform = rasterio.transform.from_bounds(west, south, east, north, 100, 100)
+    path = tmp_path / "everywhere.tif"
+    with rasterio.open(path, "w", "GTiff", 300, 300, 1, "EPSG:4326", transform, "float32") as f:
+        f.write(values, 1)
+    options = "--taxon", island.good.taxon, "--threshold", 1, "--until", island.good.cutoff
+    command("import_map", island.area, path, *options)
+    report = validate(island.good, "--version", 2)
+    assert (report["rate"], report["suitable_share"], report["verdict"]) == (1, 1, "inconclusive")
+
+
 def test_an_imported_map_gives_the_figures_of_check_map(island, outside_map, volunteer, expert):
     options = "--taxon", island.good.taxon, "--threshold", 40, "--until", island.good.cutoff
     assert command("import_map", island.area, outside_map, *options)["version"] == 2
