@@ -5,11 +5,13 @@ import pytest
 import rasterio
 import rasterio.warp
 from django.core.files.uploadedfile import SimpleUploadedFile
+from rasterio.features import geometry_mask
 
 from fieldfare.errors import InputError
 from fieldfare.field_test.rules import TrainedMap
 from jobs.files import local_path
 from models_app.models.terms import Terms
+from occurrences.areas import shape_of
 from occurrences.models import Observation
 from tests.support.site import command, decide, places, run_jobs, submit
 from tests.validation.test_scoring import ACCURACY_KEYS, figures, outcome, validate
@@ -78,6 +80,7 @@ def outside_map(island, tmp_path):
             dst_nodata=np.nan,
         )
     height, width = values.shape[-2:]
+    values[..., geometry_mask([shape_of(island.area)], (height, width), transform)] = np.nan
     path = tmp_path / "maxent.tif"
     with rasterio.open(
         path, "w", "GTiff", width, height, 1, "EPSG:4326", transform, "float32"
