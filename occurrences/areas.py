@@ -47,7 +47,7 @@ def area_add(
     grid = grid_for_boundary(outline, cell_size=cell_size, crs=grid_crs)
     area = StudyArea(
         name=name,
-        boundary=_stored(outline),
+        boundary=stored_shape(outline),
         cell_size=cell_size,
         cells=count_cells(grid, outline),
         crs=grid.crs,
@@ -59,7 +59,7 @@ def area_add(
         with transaction.atomic():
             area.save()
             Region.objects.bulk_create(
-                Region(area=area, name=region, boundary=_stored(shape))
+                Region(area=area, name=region, boundary=stored_shape(shape))
                 for region, shape in named_regions.items()
             )
     except IntegrityError as error:
@@ -67,5 +67,5 @@ def area_add(
     return area
 
 
-def _stored(shape: shapely.MultiPolygon) -> MultiPolygon:
+def stored_shape(shape: shapely.MultiPolygon) -> MultiPolygon:
     return cast(MultiPolygon, GEOSGeometry(memoryview(shape.wkb), srid=4326))

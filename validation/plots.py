@@ -33,9 +33,9 @@ def curve_picture(points: Sequence[Figures], figures: Figures) -> str:
 
 def misses_picture(sites: Sequence[Figures], area: StudyArea) -> str:
     west, south, east, north = area.boundary.extent
-    outlines = []
+    outlines: list[Any] = []
     for shape in (area.boundary, *area.regions.values_list("boundary", flat=True)):
-        lines = shape.simplify(max(east - west, north - south) / 600, True).boundary
+        lines: Any = shape.simplify(max(east - west, north - south) / 600, True).boundary
         outlines += [lines.coords] if lines.geom_type != "MultiLineString" else lines.coords
     picture = render(lambda axes: draw_misses(axes, sites, outlines), height=3.4, format="png")
     return data_uri(picture, "png")

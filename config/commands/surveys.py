@@ -145,7 +145,7 @@ def land_report(
     holding = Holding(outline, User(role=Role.MANAGER))
     if out:
         for version in holding.versions():
-            holding.map_write(version, out / f"{slugify(version.taxon)}-{version.pk}.tif")
+            holding.map_write(version, out / f"{slugify(version.taxon.name)}-{version.pk}.tif")
     summary = HoldingSerializer(holding).data
     keys = "taxon", "suitable_km2", "uninvaded_km2", "exposed_km2", "nearest_untreated_km"
     heading = f"{summary['km2']:,.2f} km², with {summary['reports']:,} reports"

@@ -75,7 +75,7 @@ def taxon_edit(request: SignedInRequest, pk: int | None = None) -> HttpResponse:
             saved = taxon_save(taxon, **{f: form.cleaned_data[f] for f in form.changed_data})
             messages.success(request, _("%s is saved.") % saved)
             return redirect("taxon_edit", saved.pk)
-    context = {"taxon": taxon, "form": form, "photo_form": forms.PhotoForm()}
+    context: dict[str, object] = {"taxon": taxon, "form": form, "photo_form": forms.PhotoForm()}
     if taxon:
         merged = Taxon.with_merged.filter(merged_into=taxon)
         context["merged"] = merged.prefetch_related("versions")

@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 import shapely
 from django.contrib.gis.geos import GEOSGeometry, Point
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
 
 from accounts.models import User
 from fieldfare.surveys.distances import nearest
@@ -104,9 +104,9 @@ class Holding:
         """Only points that the viewer may see, or a few distances would fix a hidden one."""
         middle = lattice.places[[len(lattice.places) // 2]]
         km = nearest(lattice.places, middle)[0].max() + REACH_KM
-        around = shown_near(Point(*middle[0], srid=4326), float(km))
+        around = shown_near(Point(middle[0].tolist(), srid=4326), float(km))
         finds = observations_for(self.viewer).filter(
-            around, exact=True, obscured=False, status=Status.VERIFIED, wild=True
+            around & Q(exact=True), obscured=False, status=Status.VERIFIED, wild=True
         )
         rows = finds.exclude(finding=Finding.NOT_FOUND).annotate(
             key=F("taxon__key"),

@@ -3,12 +3,13 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from django.contrib.gis.geos import GEOSGeometry
+from django.contrib.gis.geos import MultiPolygon
 from django.core.files import File
 from django.utils.translation import gettext as _
 
 from accounts.models import User
 from fieldfare.errors import InputError
+from occurrences.areas import stored_shape
 from occurrences.models import StudyArea
 from validation.models.land import Property
 
@@ -18,10 +19,10 @@ MOST_CORNERS = 200_000
 MOST_PARCELS = 2000
 
 
-def boundary_read(path: Path, *, crs: str | None, name: str) -> GEOSGeometry:
+def boundary_read(path: Path, *, crs: str | None, name: str) -> MultiPolygon:
     from fieldfare.vectors import read_boundary
 
-    boundary = GEOSGeometry(memoryview(read_boundary(path, crs=crs, name=name).wkb), srid=4326)
+    boundary = stored_shape(read_boundary(path, crs=crs, name=name))
     if boundary.num_coords > MOST_CORNERS or boundary.num_geom > MOST_PARCELS:
         limits = {"name": name, "corners": f"{MOST_CORNERS:,}", "parcels": f"{MOST_PARCELS:,}"}
         text = _("%(name)s has over %(corners)s corners or %(parcels)s parcels. Simplify it.")

@@ -1,7 +1,7 @@
 import json
 
 from django.core.paginator import Paginator
-from django.db.models import Case, Value, When
+from django.db.models import Case, Q, Value, When
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -56,7 +56,7 @@ def holding(request: SignedInRequest, kind: str, pk: str) -> HttpResponse:
 
 @for_volunteers
 def points(request: SignedInRequest, kind: str, pk: str) -> JsonResponse:
-    reports = land_of(request.user, kind, pk)[1].reports().filter(exact=True)
+    reports = land_of(request.user, kind, pk)[1].reports().filter(Q(exact=True))
     viewport = Viewport(request.GET)
     if viewport.errors:
         return JsonResponse(viewport.errors, status=400)

@@ -128,7 +128,10 @@ def test_an_imported_map_gives_the_figures_of_check_map(island, outside_map, vol
 def test_a_map_is_uploaded_by_page_or_api_through_the_guards(island, outside_map, client, manager):
     def upload(prefix, content):
         fields = {"taxon": island.good.taxon.pk, "threshold": 40, "until": island.good.cutoff}
-        fields |= {"kind": "risk", "files": [SimpleUploadedFile("map.tif", content)]}
+        fields |= {
+            "kind": "risk",
+            "files" if prefix == "api" else "rasters": [SimpleUploadedFile("map.tif", content)],
+        }
         client.post(f"/{prefix}/areas/{island.area.pk}/import-map/", fields)
         return run_jobs()
 

@@ -27,7 +27,7 @@ class PlanForm(forms.Form):
         initial=Design.random_share,
         help_text=_("From 0 to 1. Only finds at random sites can test the map."),
     )
-    access = forms.ModelChoiceField(
+    access: forms.ModelChoiceField = forms.ModelChoiceField(
         None,
         label=_("Access layer"),
         required=False,

@@ -47,7 +47,7 @@ def sites_for(viewer: Viewer) -> QuerySet[Site]:
 
 def open_sites(viewer: Viewer) -> QuerySet[Site]:
     """A report closes a site only for those who may see its point."""
-    seen = observations_for(viewer).filter(exact=True, pk=OuterRef("observation"))
+    seen = observations_for(viewer).filter(Q(exact=True), pk=OuterRef("observation"))
     visits = Visit.objects.filter(Exists(seen), site=OuterRef("pk"))
     return sites_for(viewer).filter(~Exists(visits), plan__closed_on=None)
 

@@ -20,7 +20,12 @@ from validation.plots import map_name
 A4 = (8.27, 11.69)
 MARGIN, TOP, LINE = 0.08, 0.88, 0.0145  # as shares of the page
 MAPS_IN_A_PLOT, LINES_ON_A_PAGE, CHARACTERS_IN_A_LINE = 40, 56, 105
-PAPER = {"figure.facecolor": "white", "axes.facecolor": "white", "font.size": 8, "pdf.fonttype": 42}
+PAPER: dict[Any, Any] = {
+    "figure.facecolor": "white",
+    "axes.facecolor": "white",
+    "font.size": 8,
+    "pdf.fonttype": 42,
+}
 
 Line = tuple[str, dict[str, Any]]
 

@@ -57,7 +57,7 @@ def frozen_reports(request: SignedInRequest, pk: int) -> HttpResponse:
             return redirect(report_freeze(area=area, user=request.user, **form.cleaned_data))
         except InputError as error:
             form.add_error(None, str(error))
-    kept = area.frozen_reports.defer("taxa").order_by("-pk")
+    kept = FrozenReport.objects.filter(area=area).defer("taxa").order_by("-pk")
     context = {"area": area, "form": form, "kept": kept}
     return render(request, "validation/frozen_list.html", context)
 

@@ -44,7 +44,7 @@ class Alert(models.Model):
         """It goes out by e-mail, so it names no region for a hidden report."""
         names = {"taxon": self.taxon.label, "area": self.area, "region": self.region}
         if self.kind == AlertKind.VERDICT:
-            names["verdict"] = VERDICT_LABELS[self.verdict]  # type: ignore[index,assignment]
+            names["verdict"] = VERDICT_LABELS[self.verdict]  # type: ignore[index]
             text = gettext("The verdict on the map of %(taxon)s in %(area)s is now: %(verdict)s.")
             if self.version and self.version.kind == Kind.RISK:
                 text = gettext("The risk map of %(taxon)s in %(area)s is now: %(verdict)s.")

@@ -14,7 +14,7 @@ from validation.trials.jobs import importing_start, picking_start
 
 
 class MapForm(forms.Form):
-    files = ManyFilesField(
+    rasters = ManyFilesField(
         label=_("The map"),
         help_text=_("One GeoTIFF, or an ASCII grid with its .prj, or a zip of those."),
     )
@@ -40,7 +40,9 @@ def import_map(request: SignedInRequest, pk: int) -> HttpResponse:
     area = get_object_or_404(StudyArea, pk=pk)
     form = MapForm(request.POST or None, request.FILES or None)
     if form.is_valid():
-        return redirect(importing_start(area=area, user=request.user, **form.cleaned_data))
+        files = form.cleaned_data.pop("rasters")
+        job = importing_start(area=area, files=files, user=request.user, **form.cleaned_data)
+        return redirect(job)
     return render(request, "validation/import_map.html", {"area": area, "form": form})
 
 
