@@ -12,6 +12,7 @@ from fieldfare.errors import InputError
 from fieldfare.progress import Progress, silent
 from occurrences.imports.merge import merged_columns
 from occurrences.imports.services import lock_imports
+from occurrences.imports.upsert import refresh_statistics
 from occurrences.models import ImportChange, ImportRun, Observation, Review, Taxon
 from occurrences.models.taxon import Synonym
 from occurrences.signals import observations_changed
@@ -48,12 +49,11 @@ def import_undo(*, run_id: int, progress: Progress = silent) -> ImportRun:
     if run.undone_at and not run.can_be_undone:
         raise InputError(_("The import of %s has already been undone.") % run)
 
+    refresh_statistics(run)
     updated = Exists(ImportChange.objects.filter(run=run, observation=OuterRef("pk")))
     last_changed = Observation.objects.filter(changed_by_import=run)
     # Reviews that are under way finish first, and later ones wait.
-    _execute(
-        "SELECT count(*) FROM occurrences_observation WHERE id IN", last_changed.select_for_update()
-    )
+    _execute("SELECT count(*) FROM", last_changed.select_for_update(), alias="AS locked")
     run.kept_changed = (
         Observation.objects.filter(Q(created_by_import=run) | updated)
         .exclude(changed_by_import=run)
@@ -84,11 +84,13 @@ def import_undo(*, run_id: int, progress: Progress = silent) -> ImportRun:
     return run
 
 
-def _execute(statement: str, reports: QuerySet[Observation], *parameters: int) -> int:
+def _execute(
+    statement: str, reports: QuerySet[Observation], *parameters: int, alias: str = ""
+) -> int:
     """Run a statement that ends on the reports' ids, and return how many rows it touched."""
     ids, more = reports.values("pk").query.sql_with_params()
     with connection.cursor() as cursor:
-        cursor.execute(f"{statement} ({ids})", [*parameters, *more])
+        cursor.execute(f"{statement} ({ids}) {alias}", [*parameters, *more])
         return cursor.rowcount
 
 

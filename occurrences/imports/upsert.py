@@ -71,7 +71,7 @@ WITHHELD = """
 """
 # A change to one of these makes a new revision.
 REVISED = ("taxon_id", "point", "first_day", "last_day")
-# Fewer new reports than this hardly change what the query planner should expect.
+# Fewer reports than this hardly change what the query planner should expect.
 MANY = 1000
 
 
@@ -89,14 +89,20 @@ def upsert(rows: pd.DataFrame, run: ImportRun) -> None:
         run.updated = _change(_differing(run), parameters)
         cursor.execute(INSERT, parameters)
         run.created = cursor.rowcount
-        if run.created >= MANY:  # scoring follows in this transaction, and needs good query plans
-            cursor.execute(
-                "ANALYZE occurrences_observation "
-                "(id, taxon_id, status, source, point, changed_by_import_id)"
-            )
+        refresh_statistics(run)
         cursor.execute(UNVERIFIED)
         (run.unverified,) = cursor.fetchone()
         cursor.execute("DROP TABLE staged")
+
+
+def refresh_statistics(run: ImportRun) -> None:
+    """A planner that expects few of a large run's reports compares each with every other."""
+    if run.created + run.updated >= MANY:
+        with connection.cursor() as cursor:
+            cursor.execute(
+                "ANALYZE occurrences_observation "
+                "(id, taxon_id, status, source, point, created_by_import_id, changed_by_import_id)"
+            )
 
 
 def hide(withheld: pd.DataFrame, run: ImportRun) -> None:

@@ -4,6 +4,7 @@ from django.conf import settings
 from django.db import models
 from django.urls import reverse
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from occurrences.models.sync import Sync
 
@@ -68,8 +69,8 @@ class ImportRun(models.Model):
 
     def headline(self) -> str:
         counts = {name: getattr(self, name) for name in COUNTS} | {"skipped": self.skipped_count}
-        line = _(
-            "Read %(read)s rows: %(created)s created, %(updated)s updated, "
+        line = ngettext("Read %(read)s row: ", "Read %(read)s rows: ", self.read) + _(
+            "%(created)s created, %(updated)s updated, "
             "%(unchanged)s unchanged, %(skipped)s skipped."
         )
         return line % {name: f"{count:,}" for name, count in counts.items()}

@@ -110,7 +110,7 @@ def test_cells_of_the_area_that_the_source_misses_are_counted(align, write_raste
     ("values", "written", "options", "message"),
     [
         (np.ones((3, 6)), {"crs": 32633}, {}, "no values inside the study area"),
-        (np.ones((3, 6)), {"crs": None}, {"crs": "EPSG:4326"}, "no values inside the study area"),
+        (np.ones((3, 6)), {"crs": None}, {"crs": "EPSG:4326"}, "not longitudes and latitudes"),
         (np.full((3, 6), np.nan), {}, {}, "no values inside the study area"),
         (np.ones((3, 6)), {}, {"band": 2}, "no band 2"),
         (np.full((3, 6), 0.5), {}, {"categorical": True}, "fractions such as 0.5"),
