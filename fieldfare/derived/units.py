@@ -40,7 +40,8 @@ def unit_warnings(
                 )
         elif novel > _MOSTLY or larger > _SIZE_RATIO * smaller:
             warnings.append(
-                f"{name} runs from {new.min():.5g} to {new.max():.5g}, but the model was trained "
-                f"where it runs from {old.min():.5g} to {old.max():.5g}. Check its units."
+                f"{name} runs from {new.min():,.2f} to {new.max():,.2f}, but the model was trained "
+                f"where it runs from {old.min():,.2f} to {old.max():,.2f}. "
+                "Check its units. If they are right, the model is on unfamiliar ground."
             )
     return warnings
