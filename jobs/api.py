@@ -6,7 +6,7 @@ from jobs.models import Job
 class JobSerializer(serializers.ModelSerializer):
     class Meta:
         model = Job
-        fields = ["id", "title", "state", "progress", "step", "lines", "created_at"]
+        fields = ["id", "title", "state", "progress", "step", "lines", "next_url", "created_at"]
 
 
 class JobViewSet(mixins.RetrieveModelMixin, viewsets.GenericViewSet):

@@ -41,7 +41,7 @@ class Legend:
 
 LEGENDS = {
     "suitability": Legend("Suitability", VIRIDIS, ("0", "1"), ramp=True),
-    "votes": Legend("Votes", VIRIDIS[::2], ("0", "1", "2", "3", "4", "5")),
+    "votes": Legend("Votes", tuple(VIRIDIS[i] for i in (0, 2, 3, 5, 7, 8, 10)), tuple("0123456")),
     "suitable": Legend("Habitat", (PLAIN, "#1b7f5c"), ("Not suitable", "Suitable")),
     "layer": Legend("Value", VIRIDIS, ("Low", "High"), ramp=True),
     "classes": Legend("Class", CLASS_COLOURS, ()),

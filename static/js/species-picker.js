@@ -86,6 +86,8 @@ export function speciesPicker(element, { chosenId, notes, recentIds }) {
     if (!list.hidden) suggest();
   });
   if (!chosenId.value) setChosen(null);
+  // On a weak signal, typing starts before this script arrives.
+  if (document.activeElement === input) suggest();
 
   return {
     label: () => input.value,

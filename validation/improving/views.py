@@ -9,7 +9,7 @@ from django.views.decorators.cache import cache_control
 
 from accounts.access import SignedInRequest, for_managers
 from fieldfare.errors import InputError
-from fieldfare.rasters.legends import CLASS_COLOURS, Legend
+from fieldfare.rasters.legends import LEGENDS
 from fieldfare.rasters.tiles import render_tile
 from models_app.models import Kind, ModelVersion, State
 from models_app.views import SECONDS_IN_A_DAY
@@ -109,7 +109,7 @@ def comparison(request: SignedInRequest, pk: int) -> HttpResponse:
         "area": version.area,
         "version": version,
         "against": against,
-        "legend": Legend("", CLASS_COLOURS, ("Never suitable", "Lost", "Gained", "Kept")),
+        "legend": LEGENDS["change"],
         "made": Comparison.between(version, against),
     }
     if day := (figures["trial"] or {}).get("trained_to"):
@@ -121,7 +121,7 @@ def comparison(request: SignedInRequest, pk: int) -> HttpResponse:
 @for_managers
 @cache_control(private=True, max_age=SECONDS_IN_A_DAY)
 def change_tile(request: HttpRequest, pk: int, z: int, x: int, y: int) -> HttpResponse:
-    tile = render_tile(get_object_or_404(Comparison, pk=pk).raster, z, x, y, style="classes")
+    tile = render_tile(get_object_or_404(Comparison, pk=pk).raster, z, x, y, style="change")
     return HttpResponse(tile, content_type="image/png")
 
 

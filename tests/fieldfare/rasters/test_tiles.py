@@ -23,7 +23,7 @@ def colours(png):
     ("style", "values", "value_range", "expected"),
     [
         ("suitable", np.uint8([0, 1, 255]), None, ["#e4e4dc", "#1b7f5c"]),
-        ("votes", np.uint8([0, 5, 255]), None, ["#440154", "#fde725"]),
+        ("votes", np.uint8([0, 6, 255]), None, ["#440154", "#fde725"]),
         ("suitability", np.float32([0.5, 1, np.nan]), None, ["#21918c", "#fde725"]),
         ("layer", np.float32([-50, 30, -3.4e38]), (10, 30), ["#440154", "#fde725"]),
         ("layer", np.float32([7, 7, 7]), (7, 7), ["#fde725"]),
