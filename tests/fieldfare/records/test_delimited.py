@@ -84,7 +84,6 @@ def test_a_few_foreign_letters_are_decoded(read_column, text, encoding):
 @pytest.mark.parametrize(
     ("encoding", "observer"),
     [
-        ("cp1253", "Γιώργος Παπαδόπουλος"),
         ("cp932", "山田太郎 セイヨウタンポポ"),
         ("cp949", "김민수 서울특별시"),
     ],

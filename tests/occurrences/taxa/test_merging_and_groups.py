@@ -88,7 +88,7 @@ def test_a_group_trains_on_its_members_which_leave_its_background(island, monkey
         given.append((len(presence_cells), len(group_cells)))
         raise CannotModelError
 
-    monkeypatch.setattr(training, "make_habitat_map", record)
+    monkeypatch.setattr("models_app.trainer.make_habitat_map", record)
     members = [island.good.taxon, island.failing.taxon]
     taxa = [*members, taxa_group(name="Both", members=members)]
     until = island.scenario.cutoff
