@@ -36,8 +36,6 @@ SECRET_KEY = env.str("FIELDFARE_SECRET_KEY", "") or secret_key(HOME)
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", urlsplit(SITE_URL).hostname]
 CSRF_TRUSTED_ORIGINS = [SITE_URL]
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SITE_URL.startswith("https://")
-# OpenStreetMap refuses tile requests that carry no referrer, as under Django's default.
-SECURE_REFERRER_POLICY = "strict-origin-when-cross-origin"
 # Anyone can send forwarding headers, so they count only as far as proxies are declared.
 PROXIES = ALLAUTH_TRUSTED_PROXY_COUNT = env.int("FIELDFARE_PROXIES", 0)
 SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if PROXIES else None

@@ -93,7 +93,9 @@ def test_the_demo_runs_the_loop_then_serves_it_with_a_worker(start, tmp_path, sc
     assert "simulated" in get("/")
     assert "--paper" in get("/static/css/site.css")
     post("/accounts/login/", "/accounts/login/", login="manager@example.org", password=password)
-    job = post("/manage/areas/1/retrain/", "/manage/").url.removeprefix(site + "/manage")
+    job = post("/manage/areas/1/retrain/", "/manage/areas/1/train/").url.removeprefix(
+        site + "/manage"
+    )
     deadline = time.monotonic() + 180
     while (state := json.loads(get(f"/api{job}"))["state"]) in ("waiting", "running"):
         assert time.monotonic() < deadline

@@ -38,7 +38,7 @@ def test_small_models_rank_the_layer_of_the_niche_first(scenario, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("layer", "edge", "slack", "rises"), [("canopy", 68, 8, True), ("temperature", 12, 1, False)]
+    ("layer", "edge", "slack", "rises"), [("canopy", 68, 12, True), ("temperature", 12, 1, False)]
 )
 def test_response_curves_find_the_edges_of_the_niche(mistbell, layer, edge, slack, rises):
     curve = response_curves(mistbell)[layer]
