@@ -12,11 +12,10 @@ from fieldfare.simulation.scenario import Scenario, simulate
 from fieldfare.suitability.settings import Settings
 from models_app.layers.services import layers_add
 from models_app.training import versions_train
-from models_app.versions import current_versions
 from occurrences.areas import area_add, area_named
 from occurrences.imports.services import records_import
 from occurrences.models import StudyArea, Taxon
-from validation.accuracy import accuracy_reports
+from validation.accuracy import accuracy_json, area_reports
 from validation.retraining import versions_retrain
 
 AREA = "Simulated island"
@@ -61,7 +60,8 @@ def add_island(scenario: Scenario, progress: Progress) -> StudyArea:
 
 
 def reports() -> list[dict[str, Any]]:
-    return [report.as_json() for report in accuracy_reports(current_versions(area_named(AREA)))]
+    area = area_named(AREA)
+    return accuracy_json(area, area_reports(area))
 
 
 def new_passwords() -> dict[str, str]:

@@ -18,7 +18,7 @@ def test_the_policy_lets_the_basemap_in(settings, basemap, source):
     assert f"img-src 'self' blob: data: {source};" in policy()
 
 
-def test_pages_forbid_inline_script_and_let_tiles_carry_a_referrer(client):
+def test_pages_forbid_inline_script(client):
     reply = client.get("/terms/")
     assert "script-src 'self';" in reply["Content-Security-Policy"]
 
