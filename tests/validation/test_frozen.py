@@ -38,8 +38,8 @@ def test_page_api_command_and_downloads_give_the_same_numbers(island, client, ma
     text = client.get(f"{frozen}report.csv").getvalue().decode("utf-8-sig")
     command("accuracy_report", "=1+1", "--out", tmp_path / "a.xlsx")
     header, *cells = (
-        CalamineWorkbook.from_path(tmp_path / "a.xlsx", load_merged_cells=False)
-        .get_sheet_by_index(0)
+        CalamineWorkbook.from_path(tmp_path / "a.xlsx")
+        .get_sheet_by_index(0, load_merged_cells=False)
         .to_python()
     )
     tables = (
