@@ -69,7 +69,7 @@ def _open(path: Path, scratch: Path) -> Table:
     for mark in "|\t":
         headers = tuple(first_line.split(mark))
         # WCVP and GBIF never quote, and some of their cells begin with a quote mark.
-        if {"name", "accepted_id"} <= set(_positions(headers)) and '"' not in first_line:
+        if {"name", "accepted_id"} <= set(name_columns(headers)) and '"' not in first_line:
             return Table(
                 headers, TextFile(path, text_encoding(path), mark, "", len(headers), 1, 1).load
             )
@@ -83,7 +83,7 @@ def _taxon_core(archive: Archive, descriptor: str) -> Table:
     part = read_part(archive, PurePosixPath(descriptor).parent, core)
     terms = {index: term.replace("coreid", "id") for term, index in part.indexes.items()}
     headers = tuple(terms.get(index, "") for index in range(part.file.width))
-    if "name" not in _positions(headers):
+    if "name" not in name_columns(headers):
         raise InputError("its meta.xml lists no scientificName.")
     return Table(headers, part.file.load)
 
@@ -101,10 +101,10 @@ class _HeaderScore:
             return 0
         if is_whole := not any(re.search(r"[\t;|]", cell) for cell in row):
             self.cells.update(filled)
-        return 1 + is_whole + 2 * len(_positions(row))
+        return 1 + is_whole + 2 * len(name_columns(row))
 
 
-def _positions(headers: Sequence[str]) -> dict[str, int]:
+def name_columns(headers: Sequence[str]) -> dict[str, int]:
     keys = [re.sub(r".*[:/]|[^a-z]", "", header[:200].lower()) for header in headers]
     return {
         field: keys.index(found)
@@ -114,17 +114,17 @@ def _positions(headers: Sequence[str]) -> dict[str, int]:
 
 
 def _columns(table: Table) -> dict[str, Column]:
-    positions = _positions(table.headers)
+    positions = name_columns(table.headers)
     if "name" not in positions:
         if set(positions) != {"common_name"}:
             return _list_without_header(table, positions)
         positions = {"name": positions["common_name"]}
     cells = table.load(sorted(set(positions.values())))
-    _refuse_shifted_rows(cells, table)
+    refuse_shifted_rows(cells, table)
     return {field: cells.columns[position] for field, position in positions.items()}
 
 
-def _refuse_shifted_rows(cells: Cells, table: Table) -> None:
+def refuse_shifted_rows(cells: Cells, table: Table) -> None:
     # In a single column, what follows a comma is an author's year.
     if len(table.headers) > 1 and cells.overlong.any():
         raise InputError(

@@ -5,7 +5,6 @@ import unicodedata
 
 LONGEST_NAME = 300
 HYBRID = "×"
-LONGEST_NAME = 300
 
 _RANKS = {
     **dict.fromkeys(("subsp", "ssp", "subspecies"), "subsp."),

@@ -12,7 +12,7 @@ from fieldfare.suitability.rule import MAX_VOTES
 from fieldfare.suitability.settings import Settings
 from models_app.models import Kind, Layer, ModelVersion
 from occurrences.forms.fields import DateInput
-from occurrences.frames import observations_in
+from occurrences.frames import observations_in, taxa_reported
 from occurrences.models import StudyArea, Taxon
 
 # The settings that read `word:share`, which the form splits into a choice and a percentage.
@@ -136,8 +136,7 @@ class TrainingForm(forms.Form):
         fields: dict[str, Any] = self.fields
         for field in fields.values():
             field.required = False
-        reported = observations_in(area).values_list("taxon", flat=True).distinct()
-        offered = Taxon.objects.covering(reported) | set(self.initial.get("taxon", ()))
+        offered = taxa_reported(observations_in(area)) | set(self.initial.get("taxon", ()))
         fields["taxon"].queryset = Taxon.objects.filter(pk__in=offered).order_by("name")
         names = [(layer.name, layer.name) for layer in layers]
         fields["pinned"].choices = fields["dropped"].choices = names

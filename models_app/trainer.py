@@ -22,6 +22,7 @@ from fieldfare.suitability.settings import Settings
 from models_app.layers.services import layers_in_use, open_stack
 from models_app.models import Kind, ModelVersion
 from models_app.models.terms import terms_in_force
+from models_app.versions import require_past_cutoff
 from occurrences.frames import observations_in, report_frame
 from occurrences.models import Finding, StudyArea, Taxon
 
@@ -71,10 +72,7 @@ class Trainer:
             raise InputError(f"{area} has no layers to train on. Add some first.")
 
     def inputs(self, order: Order, until: date | None) -> Inputs:
-        if until and until > timezone.localdate():
-            raise InputError(
-                f"The cut-off {until} is in the future, so nothing could test the map."
-            )
+        require_past_cutoff(until)
         terms = terms_in_force(self.area, order.taxon)
         reports = self._reports(order.clean)
         reports = reports[reports["group"].eq(order.taxon.group.casefold()) | _of(order, reports)]

@@ -15,7 +15,7 @@ from jobs.files import new_folder, storing
 from models_app.models import Kind, ModelVersion, State
 from models_app.trainer import Draft, Order, Trainer
 from models_app.versions import live_versions, version_publish
-from occurrences.frames import observations_in
+from occurrences.frames import observations_in, taxa_reported
 from occurrences.models import StudyArea, Taxon
 
 
@@ -55,8 +55,7 @@ def versions_train(
         reports = observations_in(area)
         if kind == Kind.RISK:
             reports = reports.filter(harm=True)
-        reported = reports.values_list("taxon", flat=True).distinct()
-        taxa = list(Taxon.objects.filter(pk__in=Taxon.objects.covering(reported)))
+        taxa = list(Taxon.objects.filter(pk__in=taxa_reported(reports)))
         if not taxa:
             what = "report of harm" if kind == Kind.RISK else "report"
             raise InputError(f"No {what} lies inside {area}. Import some records first.")

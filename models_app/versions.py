@@ -2,10 +2,12 @@
 
 import shutil
 from collections.abc import Collection
+from datetime import date
 from pathlib import Path
 
 from django.db import transaction
 from django.db.models import Exists, Max, OuterRef, Q, QuerySet
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import User
@@ -16,6 +18,11 @@ from models_app.signals import version_went_live
 from occurrences.areas import area_named
 from occurrences.models import Observation, Status, StudyArea, Taxon
 from occurrences.taxa import taxon_named
+
+
+def require_past_cutoff(until: date | None) -> None:
+    if until and until > timezone.localdate():
+        raise InputError(f"The cut-off {until} is in the future, so nothing could test the map.")
 
 
 def live_versions() -> QuerySet[ModelVersion]:

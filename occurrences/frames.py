@@ -6,7 +6,7 @@ import pandas as pd
 from django.db.models import Q, QuerySet
 
 from occurrences.bulk import copy_out, latitude_of, longitude_of
-from occurrences.models import Observation, Prompt, Status, StudyArea
+from occurrences.models import Observation, Prompt, Status, StudyArea, Taxon
 
 COLUMNS = {
     "id": int,
@@ -27,6 +27,12 @@ COLUMNS = {
 
 def observations_in(area: StudyArea) -> QuerySet[Observation]:
     return Observation.objects.filter(point__intersects=area.boundary, taxon__isnull=False)
+
+
+def taxa_reported(observations: QuerySet[Observation]) -> set[int]:
+    """Return the ids of the taxa and modelling groups that the reports count for."""
+    named = observations.filter(taxon__isnull=False)
+    return Taxon.objects.covering(named.values_list("taxon", flat=True).distinct())
 
 
 def report_frame(observations: QuerySet[Observation], **more: type) -> pd.DataFrame:

@@ -14,8 +14,8 @@ from fieldfare.rasters.grid import Grid
 from models_app.locks import lock_taxa
 from models_app.models import Kind, ModelVersion, State, TrainingReport
 from occurrences.bulk import copy_in, copy_out
-from occurrences.frames import observations_in, report_frame
-from occurrences.models import Observation, Taxon
+from occurrences.frames import observations_in, report_frame, taxa_reported
+from occurrences.models import Observation
 from validation.models import AccuracyReport, Score
 from validation.signals import accuracy_changed
 
@@ -36,9 +36,8 @@ def version_score(version: ModelVersion) -> AccuracyReport:
 def observations_score(changed: QuerySet[Observation]) -> None:
     """Bring up to date each version that the reports count for, or counted for until now."""
     scored = Score.objects.filter(observation__in=changed)
-    reported = changed.filter(taxon__isnull=False).values_list("taxon", flat=True).distinct()
     taxon_ids = {
-        *Taxon.objects.covering(reported),
+        *taxa_reported(changed),
         *scored.values_list("version__taxon", flat=True).distinct(),
     }
     lock_taxa(taxon_ids)

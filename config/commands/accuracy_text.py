@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from config.commands.output import accuracy_table, counts, table
+from config.commands.output import counts, table
 
 Figures = dict[str, Any]
 
@@ -14,6 +14,31 @@ def _shown(value: float | None, pattern: str = ".1%") -> str:
 
 def _name(report: Figures) -> str:
     return f"{report['taxon']} (risk)" if report["kind"] == "risk" else report["taxon"]
+
+
+def accuracy_table(reports: Sequence[Figures]) -> str:
+    return table(
+        (
+            *("taxon", "version", "reports", "hits", "rate", "chi-square", "p", "above target"),
+            *("suitable", "verdict", "excluded"),
+        ),
+        [
+            (
+                report["taxon"],
+                _shown(report["version"], "d"),
+                report["reports"],
+                report["hits"],
+                _shown(report["rate"], ".1%"),
+                _shown(report["chi_square"], ".2f"),
+                _shown(report["p_value"], ".2g"),
+                {True: "yes", False: "no", None: "-"}[report["above_target"]],
+                _shown(report["suitable_share"], ".1%"),
+                report["verdict"],
+                counts(report["excluded"]),
+            )
+            for report in reports
+        ],
+    )
 
 
 def verdicts_text(reports: Sequence[Figures]) -> str:

@@ -7,8 +7,8 @@ from typing import Any
 import click
 
 from config.commands import model_settings, options
-from config.commands.accuracy_text import details_text
-from config.commands.output import accuracy_table, counts, progress_lines, show
+from config.commands.accuracy_text import accuracy_table, details_text
+from config.commands.output import counts, progress_lines, show
 from fieldfare.suitability.settings import Settings
 
 commands = click.Group()

@@ -38,31 +38,3 @@ def table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
 
 def counts(by_reason: dict[str, int]) -> str:
     return ", ".join(f"{reason} {count:,}" for reason, count in sorted(by_reason.items()))
-
-
-def accuracy_table(reports: Sequence[dict[str, Any]]) -> str:
-    def figure(value: float | None, pattern: str) -> str:
-        return "-" if value is None else format(value, pattern)
-
-    return table(
-        (
-            *("taxon", "version", "reports", "hits", "rate", "chi-square", "p", "above target"),
-            *("suitable", "verdict", "excluded"),
-        ),
-        [
-            (
-                report["taxon"],
-                figure(report["version"], "d"),
-                report["reports"],
-                report["hits"],
-                figure(report["rate"], ".1%"),
-                figure(report["chi_square"], ".2f"),
-                figure(report["p_value"], ".2g"),
-                {True: "yes", False: "no", None: "-"}[report["above_target"]],
-                figure(report["suitable_share"], ".1%"),
-                report["verdict"],
-                counts(report["excluded"]),
-            )
-            for report in reports
-        ],
-    )

@@ -8,7 +8,8 @@ from pathlib import Path
 import click
 
 from config.commands import options
-from config.commands.output import accuracy_table, progress_lines, show
+from config.commands.accuracy_text import accuracy_table
+from config.commands.output import progress_lines, show
 from fieldfare.errors import InputError
 
 commands = click.Group()

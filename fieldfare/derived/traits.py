@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import pandas as pd
 
-from fieldfare.checklists import _positions, _refuse_shifted_rows
+from fieldfare.checklists import name_columns, refuse_shifted_rows
 from fieldfare.errors import InputError
 from fieldfare.names import name_key
 from fieldfare.records.column import Column
@@ -31,11 +31,11 @@ def read_traits(path: Path) -> pd.DataFrame:
 
 
 def _header_score(row: Sequence[str]) -> int:
-    return sum(map(bool, row)) if "name" in _positions(row) else 0
+    return sum(map(bool, row)) if "name" in name_columns(row) else 0
 
 
 def _traits(table: Table) -> pd.DataFrame:
-    naming_columns = _positions(table.headers)
+    naming_columns = name_columns(table.headers)
     if "name" not in naming_columns:
         raise InputError("it needs a column of names, headed taxon or species.")
     at = naming_columns["name"]
@@ -49,7 +49,7 @@ def _traits(table: Table) -> pd.DataFrame:
     if len(set(headers.values())) < len(headers):
         raise InputError("two of its columns have the same heading.")
     cells = table.load(sorted([at, *headers]))
-    _refuse_shifted_rows(cells, table)
+    refuse_shifted_rows(cells, table)
     cells = cells.take(np.flatnonzero(cells.columns[at].filled()))
     names = cells.columns[at]
     keys = pd.Index(names.parse(name_key, object))

@@ -97,7 +97,7 @@ def read_records(
     `name` stands for the file in messages.
     """
     path, chosen = Path(path), columns or {}
-    with _blaming(name or path.name):
+    with blaming(name or path.name):
         order = check_date_order(date_order)
         with _opened(path, chosen, encoding) as table:
             sheet = _load_sheet(table, chosen)
@@ -112,13 +112,13 @@ def read_rows(headers: Sequence[str], rows: Sequence[Sequence[object]], *, name:
         return cells_from_rows(texts, positions, width=len(headers), first_row=2)
 
     table = Table(tuple(headers), load)
-    with _blaming(name):
+    with blaming(name):
         return _records(table, _load_sheet(table, {}))
 
 
 def read_layout(path: Path, *, columns: Mapping[str, str], encoding: str | None = None) -> Layout:
     """Read only the headers, which is possible even where `read_records` has a question."""
-    with _blaming(path.name), _opened(path, columns, encoding) as table:
+    with blaming(path.name), _opened(path, columns, encoding) as table:
         source = recognise_source(header_positions(table))
         positions = map_columns(table, source, columns)
     mapped = {field: table.headers[position] for field, position in positions.items()}
@@ -126,7 +126,7 @@ def read_layout(path: Path, *, columns: Mapping[str, str], encoding: str | None 
 
 
 @contextmanager
-def _blaming(name: str) -> Iterator[None]:
+def blaming(name: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:

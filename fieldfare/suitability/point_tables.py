@@ -13,7 +13,7 @@ from fieldfare.errors import InputError
 from fieldfare.records.column import Column
 from fieldfare.records.files import open_table
 from fieldfare.records.numbers import decimal_mark, read_numbers
-from fieldfare.records.reader import _blaming
+from fieldfare.records.reader import blaming
 from fieldfare.records.sources import TABLE, header_key
 
 MISSING = -9999
@@ -36,7 +36,7 @@ def read_point_table(
     path: Path, label: str, *, categorical: Sequence[str], predictors: Sequence[str] | None = None
 ) -> PointTable:
     """`label` is a key of LABELS. Without `predictors`, every other column but x and y is one."""
-    with _blaming(path.name):
+    with blaming(path.name):
         with TemporaryDirectory(prefix="fieldfare-") as scratch:
             table = open_table(path, _words_in, Path(scratch))
             headers = [header.strip() for header in table.headers]

@@ -14,7 +14,7 @@ from models_app.analysis.jobs import analysis_start, scenario_start
 from models_app.analysis.scenarios import LONGEST_NAME, scenario_delete
 from models_app.analysis.storing import analysis_delete
 from models_app.analysis.wording import findings
-from models_app.layers.api import ForAreaSerializer, _names, _started
+from models_app.layers.api import ForAreaSerializer, job_started, names_field
 from models_app.models import Analysis, AnalysisKind, ModelVersion, Scenario
 from occurrences.models import StudyArea
 
@@ -65,7 +65,7 @@ class RegressionSerializer(ForAreaSerializer):
 
 def _starts(kind: str, given: type[serializers.Serializer], summary: str) -> Callable[..., Any]:
     def start(view: viewsets.ViewSet, request: Request) -> Response:
-        return _started(partial(analysis_start, kind=kind), given, request)
+        return job_started(partial(analysis_start, kind=kind), given, request)
 
     start.__name__ = str(kind)
     described = extend_schema(request=given, responses={202: JobSerializer}, description=summary)
@@ -104,7 +104,7 @@ class ScenarioSerializer(serializers.ModelSerializer):
 class ScenarioUploadSerializer(ForAreaSerializer):
     name = serializers.CharField(max_length=LONGEST_NAME)
     rasters = serializers.ListField(child=serializers.FileField(), allow_empty=False)
-    only = _names()
+    only = names_field()
     crs = serializers.CharField(required=False)
 
 
@@ -118,7 +118,7 @@ class ScenarioViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet):
     @extend_schema(request=ScenarioUploadSerializer, responses={202: JobSerializer})
     def create(self, request: Request) -> Response:
         """Start a job that aligns and stores a scenario, as `add_scenario` does."""
-        return _started(scenario_start, ScenarioUploadSerializer, request)
+        return job_started(scenario_start, ScenarioUploadSerializer, request)
 
     def perform_destroy(self, scenario: Scenario) -> None:
         scenario_delete(scenario)

@@ -32,7 +32,7 @@ class LayerSerializer(serializers.ModelSerializer):
         return gap_warning(layer)
 
 
-def _names() -> serializers.ListField:
+def names_field() -> serializers.ListField:
     return serializers.ListField(child=serializers.CharField(), required=False)
 
 
@@ -42,7 +42,7 @@ class ForAreaSerializer(serializers.Serializer):
 
 class LayerUploadSerializer(ForAreaSerializer):
     rasters = serializers.ListField(child=serializers.FileField(), allow_empty=False)
-    categorical, continuous, only = _names(), _names(), _names()
+    categorical, continuous, only = names_field(), names_field(), names_field()
     mosaic = serializers.CharField(required=False)
     crs = serializers.CharField(required=False)
 
@@ -80,22 +80,22 @@ class LayerViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet):
     @extend_schema(request=LayerUploadSerializer, responses={202: JobSerializer})
     def create(self, request: Request) -> Response:
         """Start a job that aligns rasters to an area's grid, as `add_layers` does."""
-        return _started(adding_start, LayerUploadSerializer, request)
+        return job_started(adding_start, LayerUploadSerializer, request)
 
     @extend_schema(request=DerivationSerializer, responses={202: JobSerializer})
     @action(detail=False, methods=["post"])
     def derive(self, request: Request) -> Response:
         """Start a job that makes a layer or a mask, as `derive_layer` does."""
-        return _started(deriving_start, DerivationSerializer, request)
+        return job_started(deriving_start, DerivationSerializer, request)
 
     @extend_schema(request=CatalogueSerializer, responses={202: JobSerializer})
     @action(detail=False, methods=["post"])
     def fetch(self, request: Request) -> Response:
         """Start a job that downloads climate or elevation, as `fetch_layers` does."""
-        return _started(fetching_start, CatalogueSerializer, request)
+        return job_started(fetching_start, CatalogueSerializer, request)
 
 
-def _started(
+def job_started(
     start: Callable[..., Job], serializer: type[serializers.Serializer], request: Request
 ) -> Response:
     given = serializer(data=request.data)

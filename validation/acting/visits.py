@@ -6,7 +6,8 @@ from django.db.models import Q, QuerySet
 
 from fieldfare.surveys.distances import nearest
 from occurrences.bulk import copy_out, latitude_of, longitude_of
-from occurrences.models import Observation, Prompt, Status, Taxon
+from occurrences.frames import taxa_reported
+from occurrences.models import Observation, Prompt, Status
 from occurrences.visibility import PUBLIC
 from validation.acting.plans import plans
 from validation.models.surveys import Guidance, Plan, Visit
@@ -20,8 +21,7 @@ def visits_record(changed: QuerySet[Observation]) -> None:
     marks = Guidance.objects.filter(observation__in=changed)
     Observation.objects.filter(pk__in=marks.values("pk")).update(prompt=Prompt.OWN)
     marks.delete()
-    reported = changed.filter(taxon__isnull=False).values_list("taxon", flat=True).distinct()
-    for plan in plans().filter(version__taxon__in=Taxon.objects.covering(reported)):
+    for plan in plans().filter(version__taxon__in=taxa_reported(changed)):
         reports = _during(plan, changed)
         if not reports.empty:
             _record(plan, reports)

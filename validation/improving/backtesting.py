@@ -18,7 +18,7 @@ from models_app.models import Kind
 from models_app.models.terms import terms_in_force
 from models_app.trainer import Order, Trainer
 from models_app.versions import current_versions
-from occurrences.frames import observations_in, report_frame
+from occurrences.frames import observations_in, report_frame, taxa_reported
 from occurrences.models import Status, StudyArea, Taxon
 from validation.improving.rehearsing import rehearse, with_candidate_rule
 from validation.models.retraining import Backtest, require_years
@@ -76,8 +76,8 @@ def _orders(
 ) -> list[Order]:
     """Use each taxon's current settings, but no cleaning: a flag may rest on later reports."""
     if not taxa:
-        reported = observations_in(area).values_list("taxon", flat=True).distinct()
-        taxa = list(Taxon.objects.filter(pk__in=Taxon.objects.covering(reported)).order_by("name"))
+        reported = taxa_reported(observations_in(area))
+        taxa = list(Taxon.objects.filter(pk__in=reported).order_by("name"))
     stored = dict(current_versions(area).filter(kind=kind).values_list("taxon", "settings"))
     orders = []
     for taxon in dict.fromkeys(taxa):

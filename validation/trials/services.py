@@ -25,7 +25,7 @@ from fieldfare.rasters.source import open_raster
 from fieldfare.suitability.settings import Settings
 from jobs.files import local_path, new_folder, storing
 from models_app.models import Kind, Layer, ModelVersion
-from models_app.versions import version_publish
+from models_app.versions import require_past_cutoff, version_publish
 from occurrences.areas import shape_of
 from occurrences.models import Observation, StudyArea, Taxon
 from validation.accuracy import accuracy_reports
@@ -48,8 +48,7 @@ def map_import(
 ) -> ModelVersion:
     """Store a map on its own grid. `files` are a raster and its sidecars. Trust no upload."""
     check_threshold(threshold)
-    if until > timezone.localdate():
-        raise InputError(f"The cut-off {until} is in the future, so nothing could test the map.")
+    require_past_cutoff(until)
     progress(0, "Reading the map")
     with TemporaryDirectory() as scratch, TemporaryDirectory() as folder:
         band, *others = find_bands(files, Path(scratch), trusted=trusted, crs=crs)
