@@ -1,0 +1,1 @@
+"""Range measures for criterion B of the IUCN Red List, from points."""
