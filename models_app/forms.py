@@ -42,7 +42,9 @@ class TrainingForm(forms.Form):
     kind = forms.ChoiceField(
         label=_("Kind of map"),
         choices=Kind.choices,
-        help_text=_("A risk map learns from the reports of harm alone."),
+        help_text=_(
+            "A risk map shows where a species does harm. Only reports of harm train and test it."
+        ),
     )
     until = forms.DateField(
         label=_("Train on reports up to"),
@@ -50,7 +52,7 @@ class TrainingForm(forms.Form):
         help_text=_("Later reports test the map. Leave it empty to train on all so far."),
     )
     rule = forms.ChoiceField(
-        label=_("A cell is suitable when"),
+        label=_("A cell is suitable, or at risk, when"),
         choices=[
             ("votes:1", _("any one model says so")),
             *(

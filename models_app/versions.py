@@ -16,7 +16,7 @@ from models_app.locks import lock_taxa
 from models_app.models import Kind, Layer, ModelVersion, Promotion, State, TrainingReport
 from models_app.signals import version_went_live
 from occurrences.areas import area_named
-from occurrences.models import Observation, Status, StudyArea, Taxon
+from occurrences.models import Finding, Observation, Status, StudyArea, Taxon
 from occurrences.taxa import taxon_named
 
 
@@ -62,6 +62,8 @@ def withdrawn_training_reports(version: ModelVersion) -> int:
     standing = Observation.objects.filter(
         pk=OuterRef("observation"), status=Status.VERIFIED, taxon__in=version.taxon.covered_ids()
     )
+    if version.kind == Kind.RISK:
+        standing = standing.filter(Q(harm=True) | Q(finding=Finding.NOT_FOUND))
     return TrainingReport.objects.filter(~Exists(standing), version=version).count()
 
 

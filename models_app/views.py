@@ -12,6 +12,7 @@ from fieldfare.rasters.tiles import render_tile
 from models_app.card.views import SECONDS_IN_A_DAY, about_a_version, blocks_html
 from models_app.forms import TrainingForm
 from models_app.jobs import training_start
+from models_app.kinds import style_of
 from models_app.layers.gaps import gap_warnings
 from models_app.layers.services import layers_in_use
 from models_app.models import ModelVersion
@@ -67,8 +68,9 @@ def retire(request: HttpRequest, pk: int) -> HttpResponse:
 @for_managers
 @cache_control(private=True, max_age=SECONDS_IN_A_DAY)
 def tile(request: HttpRequest, pk: int, raster: str, z: int, x: int, y: int) -> HttpResponse:
-    path = _version_with(raster, pk).raster(raster)
-    return HttpResponse(render_tile(path, z, x, y, style=raster), content_type="image/png")
+    version = _version_with(raster, pk)
+    png = render_tile(version.raster(raster), z, x, y, style=style_of(version.kind, raster))
+    return HttpResponse(png, content_type="image/png")
 
 
 @for_managers

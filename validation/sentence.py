@@ -46,5 +46,5 @@ def _pattern(figures: dict[str, Any], falls_short: bool) -> str:
     if figures["sites_needed"]:
         return _("It catches %(rate)s of sites, which could be luck: %(sites)s would settle it.")
     if figures["suitable_share"] >= figures["target"]:
-        return _("It calls %(area)s of the area suitable, so a hit says little: tighten its rule.")
+        return _("It marks %(area)s of the area, so a hit says little: tighten its rule.")
     return _("It catches %(rate)s of sites, too near the target to settle: use it with care.")

@@ -47,7 +47,8 @@ def compare_versions(
         f"{made}.",
         f"Trial: {_paired(result['trial'])}",
         f"Shadow: {_paired(result['shadow'])}",
-        "Habitat: {gained_km2:,.0f} km² gained, {lost_km2:,.0f} lost, {kept_km2:,.0f} kept.".format(
+        f"{version.words.area}: "
+        + "{gained_km2:,.0f} km² gained, {lost_km2:,.0f} lost, {kept_km2:,.0f} kept.".format(
             **made.change
         ),
     ]

@@ -11,10 +11,12 @@ from fieldfare.progress import Progress, part_of
 from fieldfare.simulation.scenario import Scenario, simulate
 from fieldfare.suitability.settings import Settings
 from models_app.layers.services import layers_add
+from models_app.models import Kind, ModelVersion
 from models_app.training import versions_train
 from occurrences.areas import area_add, area_named
 from occurrences.imports.services import records_import
 from occurrences.models import StudyArea, Taxon
+from occurrences.taxa import taxon_named
 from validation.accuracy import accuracy_json, area_reports
 from validation.retraining import versions_retrain
 
@@ -22,21 +24,21 @@ AREA = "Simulated island"
 
 
 def run(progress: Progress) -> None:
-    """Leave a good map, a failing one with its candidate, and reports waiting for review."""
+    """Leave a good map, a failing one with its candidate, a risk map, and reports to review."""
     with TemporaryDirectory() as scratch:
         progress(0, "Simulating an island and its species")
         scenario = simulate(Path(scratch))
         area = add_island(scenario, part_of(progress, 0.05, 0.15))
-    versions_train(
-        area=area,
-        taxa=None,
-        until=scenario.cutoff,
-        settings=Settings(),
-        progress=part_of(progress, 0.15, 0.85),
-    )
-    versions_retrain(
-        area=area, until=scenario.retrain_cutoff, progress=part_of(progress, 0.85, 1, "Retraining ")
-    )
+        versions_train(
+            area=area,
+            taxa=None,
+            until=scenario.cutoff,
+            settings=Settings(),
+            progress=part_of(progress, 0.15, 0.7),
+        )
+        retraining = part_of(progress, 0.7, 0.85, "Retraining ")
+        versions_retrain(area=area, until=scenario.retrain_cutoff, progress=retraining)
+        add_risk_map(scenario, area, part_of(progress, 0.85, 1))
     report_and_review(scenario)
 
 
@@ -57,6 +59,23 @@ def add_island(scenario: Scenario, progress: Progress) -> StudyArea:
     for species in scenario.species:
         Taxon.objects.filter(name=species.name).update(notes=species.notes)
     return area
+
+
+def add_risk_map(scenario: Scenario, area: StudyArea, progress: Progress) -> ModelVersion:
+    """Map where the predator takes livestock, with layers of human pressure."""
+    predator = scenario.predator
+    layers_add(area=area, files=predator.layers, progress=part_of(progress, 0, 0.2))
+    records_import(path=predator.records)
+    Taxon.objects.filter(name=predator.species.name).update(notes=predator.species.notes)
+    outcome = versions_train(
+        area=area,
+        taxa=[taxon_named(predator.species.name)],
+        until=scenario.cutoff,
+        settings=Settings(folds=5),
+        kind=Kind.RISK,
+        progress=part_of(progress, 0.3, 1),
+    )
+    return outcome.versions[0]
 
 
 def reports() -> list[dict[str, Any]]:

@@ -13,6 +13,11 @@ from fieldfare.card.scores import scores_section
 from fieldfare.diagnostics.stored import StoredModel
 from fieldfare.plots.base import data_uri
 
+_RISK = Text(
+    "On this risk map a presence is a report of harm, and suitability is the risk of harm.",
+    "notice",
+)
+
 
 @dataclass(frozen=True)
 class Card:
@@ -38,12 +43,14 @@ def model_card(
     *,
     facts: Mapping[str, str] | None = None,
     open_layers: OpenLayers | None = None,
+    risk: bool = False,
 ) -> Card:
     """`facts` head the data. `open_layers` adds maps of disagreement and of novel conditions."""
-    maps = stored_maps(model.folder, members=len(model.labels) - 1)
+    maps = stored_maps(model.folder, members=len(model.labels) - 1, risk=risk)
+    gallery = Gallery(maps + (doubt_maps(model, open_layers) if open_layers else []))
     sections = [
         data_section(model, facts or {}),
-        Section("Maps", [Gallery(maps + (doubt_maps(model, open_layers) if open_layers else []))]),
+        Section("Maps", [_RISK, gallery] if risk else [gallery]),
         scores_section(model),
         *layer_sections(model),
         settings_section(model),
@@ -52,7 +59,7 @@ def model_card(
     return Card(title, sections, model)
 
 
-def imported_card(folder: Path, title: str, facts: Mapping[str, str]) -> Card:
+def imported_card(folder: Path, title: str, facts: Mapping[str, str], risk: bool = False) -> Card:
     """Return the card of a map that another program made."""
     note = Text(
         "Another program made this map. It has no members here, and so no training figures, "
@@ -60,7 +67,7 @@ def imported_card(folder: Path, title: str, facts: Mapping[str, str]) -> Card:
         "notice",
     )
     data = Section("Data", [note, Facts(dict(facts))])
-    return Card(title, [data, Section("Maps", [Gallery(stored_maps(folder))])])
+    return Card(title, [data, Section("Maps", [Gallery(stored_maps(folder, risk=risk))])])
 
 
 def _pictures(blocks: Iterable[Block]) -> Iterator[Picture]:

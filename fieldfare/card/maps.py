@@ -13,7 +13,7 @@ from fieldfare.diagnostics.stored import StoredModel
 from fieldfare.novelty.maps import training_reference
 from fieldfare.plots.base import BAD
 from fieldfare.plots.raster import map_picture, picture_shape, raster_picture
-from fieldfare.rasters.legends import LEGENDS, VIRIDIS, Legend
+from fieldfare.rasters.legends import LEGENDS, RISK_STYLES, VIRIDIS, Legend
 from fieldfare.rasters.stack import LayerStack
 
 OpenLayers = Callable[[], LayerStack]
@@ -21,7 +21,7 @@ _DISAGREEMENT = Legend("Disagreement", VIRIDIS, ("0", "0.5"), ramp=True)
 _NOVEL = Legend("Novel conditions", (LEGENDS["suitable"].colours[0], BAD), ("Familiar", "Novel"))
 
 
-def stored_maps(folder: Path, *, members: int = 0) -> list[Picture]:
+def stored_maps(folder: Path, *, members: int = 0, risk: bool = False) -> list[Picture]:
     """A map with no members has no votes, and its suitability may be on any scale."""
 
     def picture(name: str, caption: str, legend: Legend, top: float | None = None) -> Picture:
@@ -30,9 +30,10 @@ def stored_maps(folder: Path, *, members: int = 0) -> list[Picture]:
             name, f"Map: {legend.title.lower()}", draw, f"{legend.title}: {caption}", "png"
         )
 
+    verdicts, scores = (LEGENDS[RISK_STYLES[s] if risk else s] for s in ("suitable", "suitability"))
     pictures = [
-        picture("suitable", "where the map's rule holds.", LEGENDS["suitable"]),
-        picture("suitability", "higher is better.", LEGENDS["suitability"], 1 if members else None),
+        picture("suitable", "where the map's rule holds.", verdicts),
+        picture("suitability", "higher is likelier.", scores, 1 if members else None),
     ]
     if members:
         shades = np.linspace(0, len(VIRIDIS) - 1, members + 1).round().astype(int)
@@ -41,7 +42,7 @@ def stored_maps(folder: Path, *, members: int = 0) -> list[Picture]:
             colours=tuple(VIRIDIS[shade] for shade in shades),
             labels=tuple(map(str, range(members + 1))),
         )
-        pictures.append(picture("votes", "how many members call a cell suitable.", votes))
+        pictures.append(picture("votes", "how many members mark a cell.", votes))
     return pictures
 
 

@@ -26,7 +26,7 @@ def draw_verdicts(
 ) -> None:
     """Draw a row for each map: its rate by site and interval, its target and its suitable share."""
     rows = range(len(reports))
-    axes.barh(rows, [r["suitable_share"] for r in reports], 0.6, color=LINE, label="Suitable area")
+    axes.barh(rows, [r["suitable_share"] for r in reports], 0.6, color=LINE, label="Area marked")
     ends = [row - 0.5 for row in rows], [row + 0.5 for row in rows]
     axes.vlines([r["target"] for r in reports], *ends, color=INK, linewidth=1, label="Target")
     for verdict, (colour, marker, label) in _MARKS.items():

@@ -39,10 +39,19 @@ class Legend:
         return list(zip(self.labels, colours, strict=False))
 
 
+# What a risk map uses in place of each style of a habitat map.
+RISK_STYLES = {"suitability": "risk", "suitable": "at_risk", "change": "risk_change"}
 LEGENDS = {
     "suitability": Legend("Suitability", VIRIDIS, ("0", "1"), ramp=True),
     "votes": Legend("Votes", tuple(VIRIDIS[i] for i in (0, 2, 3, 5, 7, 8, 10)), tuple("0123456")),
     "suitable": Legend("Habitat", (PLAIN, "#1b7f5c"), ("Not suitable", "Suitable")),
+    "risk": Legend("Risk", DIVERGING[5::-1], ("0", "1"), ramp=True),
+    "at_risk": Legend("Risk of harm", (PLAIN, "#d9772f"), ("Low risk", "At risk")),
+    "risk_change": Legend(
+        "Risk of harm",
+        (PLAIN, "#0b62a4", "#7f2f00", "#efab73"),
+        ("Never at risk", "No longer at risk", "Newly at risk", "Still at risk"),
+    ),
     "layer": Legend("Value", VIRIDIS, ("Low", "High"), ramp=True),
     "classes": Legend("Class", CLASS_COLOURS, ()),
     "diverging": Legend("Value", DIVERGING, ("Below", "Above"), ramp=True),

@@ -1,6 +1,7 @@
 """Where volunteers go, and what they report."""
 
 import datetime
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -55,12 +56,12 @@ class Volunteers:
         self._later_effort = (1 - LATER_LIMESTONE_SHARE) * self._early_effort
         self._later_effort += LATER_LIMESTONE_SHARE * _shares(effort * limestone)
 
-    def records(self) -> pd.DataFrame:
+    def records(self, of: Sequence[Species] = SPECIES, prefix: str = "SIM") -> pd.DataFrame:
         """Return every report in order of date, with the flaws that real tables have."""
         rng = self._rng
         table = pd.concat(
             self._reports(species, count, effort, years)
-            for species in SPECIES
+            for species in of
             for count, effort, years in [
                 (species.early_reports, self._early_effort, EARLY_YEARS),
                 (species.later_reports, self._later_effort, LATER_YEARS),
@@ -70,7 +71,7 @@ class Volunteers:
         table["status"] = np.where(unverified, "unverified", "verified")
         table = pd.concat([table, table.sample(frac=DUPLICATED_SHARE, random_state=rng)])
         table = table.sort_values("date", kind="stable", ignore_index=True)
-        table.insert(0, "id", [f"SIM-{number:05}" for number in table.index + 1])
+        table.insert(0, "id", [f"{prefix}-{number:05}" for number in table.index + 1])
         return table
 
     def pending(self) -> tuple[Sighting, ...]:

@@ -43,10 +43,13 @@ def version_card(version: ModelVersion) -> Card:
     }
     if version.clean_level:
         facts[_("Cleaning level")] = version.clean_level
+    risk = version.kind == Kind.RISK
     if version.is_imported:
-        return imported_card(local_path(version.folder), str(version), facts)
+        return imported_card(local_path(version.folder), str(version), facts, risk)
     layers = partial(open_stack, list(version.layers.defer("gaps")))
-    return model_card(stored_model(version), str(version), facts=facts, open_layers=layers)
+    return model_card(
+        stored_model(version), str(version), facts=facts, open_layers=layers, risk=risk
+    )
 
 
 def importances_work_out(area: StudyArea, progress: Progress) -> None:

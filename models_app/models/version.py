@@ -9,15 +9,11 @@ from django.utils.translation import gettext_lazy as _
 
 from fieldfare.field_test.criteria import Criteria
 from jobs.files import local_path
+from models_app.kinds import WORDS, Kind, Words
 from models_app.models.layer import Layer
 from occurrences.models import Observation, StudyArea, Taxon
 
 RASTERS = ("suitability", "votes", "suitable")
-
-
-class Kind(models.TextChoices):
-    SUITABILITY = "suitability", _("Suitability")
-    RISK = "risk", _("Risk of harm")
 
 
 class State(models.TextChoices):
@@ -81,6 +77,10 @@ class ModelVersion(models.Model):
     @property
     def criteria(self) -> Criteria:
         return Criteria(**self.test_criteria)
+
+    @property
+    def words(self) -> Words:
+        return WORDS[self.kind]
 
     @property
     def is_imported(self) -> bool:

@@ -34,7 +34,11 @@ class SightingForm(forms.Form):
         coerce=lambda text: text == "True",
         required=False,
     )
-    harm = forms.BooleanField(label=_("It is doing harm here"), required=False)
+    harm = forms.BooleanField(
+        label=_("It is doing harm here"),
+        required=False,
+        help_text=_("Damage, an attack or an infestation. Such reports make and test risk maps."),
+    )
     notes = forms.CharField(
         label=_("Notes"),
         required=False,

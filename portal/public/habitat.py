@@ -1,5 +1,6 @@
 """What the public may see of the habitat models."""
 
+from collections.abc import Collection
 from pathlib import Path
 
 from django.contrib.gis.geos import Point
@@ -9,10 +10,10 @@ from models_app.models import Kind, ModelVersion, State
 from occurrences.models import Taxon
 
 
-def public_versions() -> QuerySet[ModelVersion]:
+def public_versions(kinds: Collection[str] = (Kind.SUITABILITY,)) -> QuerySet[ModelVersion]:
     """Return the current maps, but none that a sensitive taxon's reports could have trained."""
     sensitive = Taxon.with_merged.filter(sensitive=True).values_list("pk", flat=True)
-    current = ModelVersion.objects.filter(state=State.CURRENT, kind=Kind.SUITABILITY)
+    current = ModelVersion.objects.filter(state=State.CURRENT, kind__in=kinds)
     return current.exclude(taxon__in=Taxon.objects.covering(sensitive)).defer("summary")
 
 

@@ -10,6 +10,7 @@ from django.views.decorators.cache import cache_control
 
 from accounts.access import for_anyone
 from fieldfare.rasters.tiles import render_tile
+from models_app.kinds import Kind, style_of
 from occurrences.models import Status, Taxon
 from occurrences.taxa import taxa_matching
 from occurrences.visibility import observations_for
@@ -38,8 +39,10 @@ def species(request: HttpRequest, pk: int) -> HttpResponse:
     taxon = get_object_or_404(Taxon.with_merged, pk=pk)
     if taxon.merged_into_id:
         return redirect("species", taxon.merged_into_id)
-    versions = list(public_versions().filter(taxon=taxon).select_related("area").order_by("area"))
-    asked = [version for version in versions if str(version.area_id) == request.GET.get("area")]
+    maps = public_versions(Kind.values).filter(taxon=taxon).select_related("area")
+    versions = list(maps.order_by("area", "-kind"))
+    wanted = request.GET.get("area"), request.GET.get("kind", Kind.SUITABILITY)
+    asked = [version for version in versions if (str(version.area_id), version.kind) == wanted]
     reports = observations_for(request.user).filter(taxon__in=taxon.covered_ids())
     context = {
         "taxon": taxon,
@@ -55,5 +58,6 @@ def species(request: HttpRequest, pk: int) -> HttpResponse:
 @for_anyone
 @cache_control(private=True, max_age=3600)
 def habitat_tile(request: HttpRequest, pk: int, z: int, x: int, y: int) -> HttpResponse:
-    path = public_raster(get_object_or_404(public_versions(), pk=pk))
-    return HttpResponse(render_tile(path, z, x, y, style="suitable"), content_type="image/png")
+    version = get_object_or_404(public_versions(Kind.values), pk=pk)
+    png = render_tile(public_raster(version), z, x, y, style=style_of(version.kind, "suitable"))
+    return HttpResponse(png, content_type="image/png")

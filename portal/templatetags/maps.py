@@ -10,6 +10,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from fieldfare.rasters.legends import LEGENDS
+from models_app.kinds import Kind, style_of
 from occurrences.models import StudyArea
 
 register = template.Library()
@@ -56,5 +57,5 @@ def tile_template(route: str, *arguments: Any) -> str:
 
 
 @register.inclusion_tag("parts/legend.html")
-def legend(style: str) -> dict[str, Any]:
-    return {"legend": LEGENDS[style]}
+def legend(style: str, kind: str = Kind.SUITABILITY) -> dict[str, Any]:
+    return {"legend": LEGENDS[style_of(kind, style)]}

@@ -13,12 +13,21 @@ class OwnReportSerializer(ReportSerializer):
     map_expected = serializers.BooleanField(
         allow_null=True, help_text="Null until the report is verified, and where there is no map."
     )
+    map_kind = serializers.CharField(
+        read_only=True, allow_null=True, help_text="suitability or, for a report of harm, risk."
+    )
     map_outcome = serializers.CharField(
         allow_null=True, help_text="Hit, miss, or why the report does not count in the map's test."
     )
 
     class Meta(ReportSerializer.Meta):
-        fields = [*ReportSerializer.Meta.fields, "expert_comment", "map_expected", "map_outcome"]
+        fields = [
+            *ReportSerializer.Meta.fields,
+            "expert_comment",
+            "map_kind",
+            "map_expected",
+            "map_outcome",
+        ]
 
 
 class OwnReports(generics.ListAPIView):

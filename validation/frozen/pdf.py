@@ -14,6 +14,7 @@ from matplotlib.figure import Figure
 
 from fieldfare.field_test.charts import draw_verdicts
 from fieldfare.plots.base import SOFT, STYLE, drawing_lock
+from models_app.kinds import WORDS
 from validation.models import AccuracyReport, FrozenReport
 from validation.plots import map_name
 
@@ -80,9 +81,9 @@ def _texts(report: FrozenReport) -> Iterator[Figure]:
 def _method() -> list[Line]:
     text = _(
         "Each map is tested on the verified reports made after its cut-off. A report is caught "
-        "when it lies in a cell that the map calls suitable. The chi-square test counts every "
-        "report. The verdict gives each site one vote, and its interval holds however often it is "
-        "looked at. Holm's p-values allow for testing all of these maps at once."
+        "when it lies in a cell that the map calls suitable, or at risk. The chi-square test "
+        "counts every report. The verdict gives each site one vote, and its interval holds however "
+        "often it is looked at. Holm's p-values allow for testing all of these maps at once."
     )
     return [(text, {"color": SOFT})]
 
@@ -99,7 +100,7 @@ def _about_a_map(figures: dict[str, Any]) -> list[Line]:
                 "({low:.1%} to {high:.1%}; sites: {sites:,})."
             ).format_map(values)
         )
-    lines.append(_("Suitable: {suitable_share:.1%} of the area.").format_map(values))
+    lines.append(f"{WORDS[figures['kind']].area}: {figures['suitable_share']:.1%}.")
     if figures["p_value"] is not None:
         test = _("Chi-square {chi_square:.2f}, p = {p_value:.2g}, Holm's p = {holm_p_value:.2g}.")
         lines[-1] += " " + test.format_map(values)

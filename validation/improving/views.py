@@ -9,8 +9,8 @@ from django.views.decorators.cache import cache_control
 
 from accounts.access import SignedInRequest, for_managers
 from fieldfare.errors import InputError
-from fieldfare.rasters.legends import LEGENDS
 from fieldfare.rasters.tiles import render_tile
+from models_app.kinds import style_of
 from models_app.models import Kind, ModelVersion, State
 from models_app.views import SECONDS_IN_A_DAY
 from occurrences.models import StudyArea
@@ -65,7 +65,7 @@ def backtests(request: SignedInRequest, pk: int) -> HttpResponse:
 @for_managers
 def backtest(request: HttpRequest, pk: int) -> HttpResponse:
     stored = get_object_or_404(Backtest, pk=pk)
-    titles = {"rate": _("Reports caught, by year"), "suitable_share": _("Suitable area, by year")}
+    titles = {"rate": _("Reports caught, by year"), "suitable_share": _("Area marked, by year")}
     charts = {
         text: backtest_chart(stored.figures["years"], key, text) for key, text in titles.items()
     }
@@ -109,7 +109,6 @@ def comparison(request: SignedInRequest, pk: int) -> HttpResponse:
         "area": version.area,
         "version": version,
         "against": against,
-        "legend": LEGENDS["change"],
         "made": Comparison.between(version, against),
     }
     if day := (figures["trial"] or {}).get("trained_to"):
@@ -121,7 +120,8 @@ def comparison(request: SignedInRequest, pk: int) -> HttpResponse:
 @for_managers
 @cache_control(private=True, max_age=SECONDS_IN_A_DAY)
 def change_tile(request: HttpRequest, pk: int, z: int, x: int, y: int) -> HttpResponse:
-    tile = render_tile(get_object_or_404(Comparison, pk=pk).raster, z, x, y, style="change")
+    made = get_object_or_404(Comparison, pk=pk)
+    tile = render_tile(made.raster, z, x, y, style=style_of(made.version.kind, "change"))
     return HttpResponse(tile, content_type="image/png")
 
 
