@@ -21,10 +21,10 @@ class Block:
     rows: NDArray[np.int64]
     columns: NDArray[np.int64]
 
-    def values(self, dataset: DatasetReader) -> NDArray[np.float64]:
-        stored, mask = read_stored(dataset, self.window)
+    def values(self, dataset: DatasetReader, band: int = 1) -> NDArray[np.float64]:
+        stored, mask = read_stored(dataset, self.window, band=band)
         at = self.rows, self.columns
-        return true_values(dataset, stored[at], None if mask is None else mask[at])
+        return true_values(dataset, stored[at], None if mask is None else mask[at], band=band)
 
 
 def blocks_holding(cells: NDArray[np.int64], *, width: int, height: int) -> Iterator[Block]:

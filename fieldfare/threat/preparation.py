@@ -1,0 +1,90 @@
+"""What is learnt from the training taxa before any method sees them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy.special import ndtri
+
+from fieldfare.threat.columns import AOO, EOO, LOCATIONS, RECORDS, Columns
+
+Floats = NDArray[np.float64]
+
+_RATIOS = ((RECORDS, LOCATIONS), (AOO, EOO))
+_LEVELS = (np.arange(32) + 0.5) / 32
+_PRIOR_TAXA = 4
+_CROSS_FOLDS = 5
+
+
+@dataclass(frozen=True)
+class Features:
+    """The measures come first, then their ratios, then each class column's rate of threat."""
+
+    values: NDArray[np.float32]
+    normal: NDArray[np.float32]  # the same as normal scores, which no outlier or unit can sway
+
+
+@dataclass(frozen=True)
+class Preparation:
+    medians: Floats  # which stand in for missing measures
+    ratios: NDArray[np.int64]  # pairs of columns
+    rates: Floats  # (class columns, classes), and a last zero for an unknown class
+    quantiles: Floats  # (features, levels)
+
+    def features(self, matrix: Floats) -> Features:
+        codes = _codes(matrix[:, len(self.medians) :])
+        rates = self.rates[np.arange(len(self.rates)), codes]
+        values = np.hstack([_measures(matrix, self.medians, self.ratios), rates])
+        return _features(values, self.quantiles)
+
+
+def prepare(
+    columns: Columns, matrix: Floats, threatened: NDArray[np.bool_], rng: np.random.Generator
+) -> tuple[Preparation, Features]:
+    """Also return the training taxa's features, whose rates never rest on their own labels."""
+    at = {name: position for position, name in enumerate(columns.measures)}
+    medians = pd.DataFrame(matrix[:, : len(at)]).median().fillna(0).to_numpy()
+    pairs = [(at[a], at[b]) for a, b in _RATIOS if a in at and b in at]
+    ratios = np.array(pairs, np.int64).reshape(-1, 2)
+    measures = _measures(matrix, medians, ratios)
+    excess = threatened - threatened.mean()
+
+    codes, width = _codes(matrix[:, len(at) :]), max(map(len, columns.classes.values()), default=0)
+    own_rates, fold = np.zeros(codes.shape), rng.permutation(len(matrix)) % _CROSS_FOLDS
+    for k in range(_CROSS_FOLDS):
+        rates = _rates(codes[fold != k], excess[fold != k], width)
+        own_rates[fold == k] = rates[np.arange(len(rates)), codes[fold == k]]
+    values = np.hstack([measures, own_rates])
+    quantiles = np.quantile(values, _LEVELS, axis=0, method="inverted_cdf").T
+    preparation = Preparation(medians, ratios, _rates(codes, excess, width), quantiles)
+    return preparation, _features(values, quantiles)
+
+
+def _measures(matrix: Floats, medians: Floats, ratios: NDArray[np.int64]) -> Floats:
+    given = matrix[:, : len(medians)]
+    filled = np.where(np.isnan(given), medians, given)
+    return np.hstack([filled, filled[:, ratios[:, 0]] / np.maximum(filled[:, ratios[:, 1]], 1)])
+
+
+def _codes(classes: Floats) -> NDArray[np.intp]:
+    return np.nan_to_num(classes, nan=-1).astype(np.intp)
+
+
+def _rates(codes: NDArray[np.intp], excess: Floats, width: int) -> Floats:
+    rates = np.zeros((codes.shape[1], width + 1))
+    for row, column in zip(rates, codes.T, strict=True):
+        known = column >= 0
+        sums = np.bincount(column[known], excess[known], width)
+        row[:-1] = sums / (np.bincount(column[known], minlength=width) + _PRIOR_TAXA)
+    return rates
+
+
+def _features(values: Floats, quantiles: Floats) -> Features:
+    normal = np.empty(values.shape, np.float32)
+    for column, knots in enumerate(quantiles):
+        # Tied values share the mean of their scores.
+        distinct, tie = np.unique(knots, return_inverse=True)
+        scores = np.bincount(tie, ndtri(_LEVELS)) / np.bincount(tie)
+        normal[:, column] = np.interp(values[:, column], distinct, scores)
+    return Features(np.ascontiguousarray(values, np.float32), normal)
