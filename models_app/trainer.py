@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from datetime import date
@@ -16,10 +16,12 @@ from django.utils import timezone
 from fieldfare.errors import InputError
 from fieldfare.field_test.eligibility import may_train
 from fieldfare.field_test.scoring import site_side_m
-from fieldfare.progress import Progress, silent
-from fieldfare.suitability.habitat_map import make_habitat_map
+from fieldfare.progress import Progress
+from fieldfare.rasters.stack import LayerStack
+from fieldfare.suitability.fitting import ReportedCells
+from fieldfare.suitability.habitat_map import FittedHabitat, HabitatMap, draw_habitats, fit_habitat
 from fieldfare.suitability.settings import Settings
-from models_app.layers.services import layers_in_use, open_stack
+from models_app.layers.services import layers_in_use
 from models_app.models import Kind, ModelVersion
 from models_app.models.terms import terms_in_force
 from models_app.versions import require_past_cutoff
@@ -50,6 +52,12 @@ class Inputs:
     presences: pd.DataFrame
     group: pd.DataFrame
     absences: pd.DataFrame
+
+
+@dataclass(frozen=True)
+class Fitted:
+    inputs: Inputs
+    habitat: FittedHabitat
 
 
 @dataclass(frozen=True)
@@ -102,29 +110,36 @@ class Trainer:
         )
         return Inputs(order, version, presences, group, absences)
 
+    def fit(self, inputs: Inputs, stack: LayerStack, progress: Progress) -> Fitted:
+        """Train, or raise CannotModelError with the reason."""
+        cells = ReportedCells(
+            presences=inputs.presences["cell"].to_numpy(),
+            group=inputs.group["cell"].to_numpy(),
+            group_taxa=inputs.group["taxon_id"].to_numpy(),
+            absences=inputs.absences["cell"].to_numpy(),
+        )
+        return Fitted(inputs, fit_habitat(cells, stack, inputs.order.settings, progress=progress))
+
     @contextmanager
-    def fit(self, inputs: Inputs, progress: Progress = silent) -> Iterator[Draft]:
-        """Train and project, or raise CannotModelError with the reason."""
+    def draw(
+        self, batch: Sequence[Fitted], stack: LayerStack, progress: Progress
+    ) -> Iterator[list[Draft]]:
+        """Project a batch in one pass over the layers."""
+        with TemporaryDirectory() as scratch:
+            habitats = {Path(scratch, str(n)): fitted.habitat for n, fitted in enumerate(batch)}
+            maps = draw_habitats(habitats, stack, progress=progress)
+            yield list(map(self._draft, [fitted.inputs for fitted in batch], maps, habitats))
+
+    def _draft(self, inputs: Inputs, habitat: HabitatMap, folder: Path) -> Draft:
         version, presences = inputs.version, inputs.presences
-        with TemporaryDirectory() as scratch, open_stack(self.layers) as stack:
-            habitat = make_habitat_map(
-                presence_cells=presences["cell"].to_numpy(),
-                group_cells=inputs.group["cell"].to_numpy(),
-                group_taxa=inputs.group["taxon_id"].to_numpy(),
-                absence_cells=inputs.absences["cell"].to_numpy(),
-                stack=stack,
-                out_dir=Path(scratch),
-                settings=inputs.order.settings,
-                progress=progress,
-            )
-            version.summary = habitat.summary
-            version.suitable_share = habitat.suitable_cells / habitat.mapped_cells
-            version.mapped_km2 = habitat.mapped_cells * (self.area.cell_size / 1000) ** 2
-            version.site_side_m = site_side_m(
-                mapped_km2=version.mapped_km2, cell_size_m=self.area.cell_size
-            )
-            trained_on = presences["id"][presences["cell"].isin(habitat.presence_cells)]
-            yield Draft(version, Path(scratch), pd.concat([trained_on, inputs.absences["id"]]))
+        version.summary = habitat.summary
+        version.suitable_share = habitat.suitable_cells / habitat.mapped_cells
+        version.mapped_km2 = habitat.mapped_cells * (self.area.cell_size / 1000) ** 2
+        version.site_side_m = site_side_m(
+            mapped_km2=version.mapped_km2, cell_size_m=self.area.cell_size
+        )
+        trained_on = presences["id"][presences["cell"].isin(habitat.presence_cells)]
+        return Draft(version, folder, pd.concat([trained_on, inputs.absences["id"]]))
 
     @cached_property
     def _verified(self) -> pd.DataFrame:

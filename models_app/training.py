@@ -8,12 +8,15 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from fieldfare.errors import CannotModelError, InputError
+from fieldfare.errors import CancelledError, CannotModelError, InputError
 from fieldfare.progress import Progress, part_of, silent
+from fieldfare.suitability.habitat_map import training_share
+from fieldfare.suitability.projection import maps_at_once
 from fieldfare.suitability.settings import Settings
 from jobs.files import new_folder, storing
+from models_app.layers.services import open_stack
 from models_app.models import Kind, ModelVersion, State
-from models_app.trainer import Draft, Order, Trainer
+from models_app.trainer import Draft, Fitted, Order, Trainer
 from models_app.versions import live_versions, version_publish
 from occurrences.frames import observations_in, taxa_reported
 from occurrences.models import StudyArea, Taxon
@@ -72,19 +75,42 @@ def orders_train(
     user: User | None = None,
     progress: Progress = silent,
 ) -> TrainingOutcome:
-    """Store each version as it is finished, so that a later failure loses none."""
+    """Train in batches, whose maps are drawn together. A failure loses no model fitted before."""
     progress(0, "Reading the reports")
-    outcome = TrainingOutcome()
-    for index, order in enumerate(orders):
-        step = part_of(progress, index / len(orders), (index + 1) / len(orders), f"{order.taxon}: ")
+    outcome, grid = TrainingOutcome(), trainer.area.grid
+    size, trained = maps_at_once(grid), training_share(grid)
+
+    def fit(order: Order, step: Progress) -> Fitted | None:
         inputs = trainer.inputs(order, until)
         try:
             if only_if_new:
                 _require_new(inputs.version)
-            with trainer.fit(inputs, step) as draft:
-                outcome.versions.append(_store(draft, trainer, user))
+            return trainer.fit(inputs, stack, step)
         except CannotModelError as reason:
             outcome.skipped.append((order.taxon, str(reason)))
+            return None
+
+    def finish(batch: list[Fitted], step: Progress) -> None:
+        if batch:
+            with trainer.draw(batch, stack, step) as drafts:
+                outcome.versions.extend(_store(draft, trainer, user) for draft in drafts)
+
+    with open_stack(trainer.layers) as stack:
+        for first in range(0, len(orders), size):
+            some, batch = orders[first : first + size], []
+            step = part_of(progress, first / len(orders), (first + len(some)) / len(orders))
+            each, drawing = trained / len(some), part_of(step, trained, 1)
+            try:
+                for n, order in enumerate(some):
+                    own = part_of(step, n * each, (n + 1) * each, f"{order.taxon}: ")
+                    if fitted := fit(order, own):
+                        batch.append(fitted)
+            except CancelledError:
+                raise
+            except Exception:
+                finish(batch, drawing)
+                raise
+            finish(batch, drawing)
     return outcome
 
 

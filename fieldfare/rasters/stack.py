@@ -2,9 +2,10 @@
 
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from copy import copy
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Self
 
@@ -15,8 +16,10 @@ from rasterio.windows import Window
 
 from fieldfare.errors import InputError
 from fieldfare.rasters.grid import Grid
-from fieldfare.rasters.sampling import blocks_holding
+from fieldfare.rasters.sampling import Block, blocks_holding
 from fieldfare.rasters.source import open_raster, open_unplaced, read_values
+
+_READING_THREADS = 8
 
 
 @dataclass(frozen=True)
@@ -27,14 +30,25 @@ class Layer:
 
 
 class LayerStack:
-    """Layers that share one grid. Several threads may read at once."""
+    """Layers that share one grid. Several threads may read at once, and a stack can be pickled."""
 
     def __init__(self, layers: Iterable[Layer]) -> None:
         self.layers = _checked(layers)
         self.grid = _shared_grid(self.layers)
+        self._start_afresh()
+
+    def __getstate__(self) -> tuple[tuple[Layer, ...], Grid]:
+        return self.layers, self.grid
+
+    def __setstate__(self, state: tuple[tuple[Layer, ...], Grid]) -> None:
+        self.layers, self.grid = state
+        self._start_afresh()
+
+    def _start_afresh(self) -> None:
         # A GDAL dataset serves one thread at a time, so each reader borrows its own.
         self._idle: dict[Layer, deque[DatasetReader]] = defaultdict(deque)
         self._complete_bits: dict[frozenset[Layer], list[NDArray[np.uint8]]] = {}
+        self._kept: dict[tuple[Layer, ...], tuple[NDArray[np.int64], NDArray[np.float32]]] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -51,7 +65,8 @@ class LayerStack:
     def subset(self, names: Iterable[str]) -> "LayerStack":
         """Return the named layers, in that order. They share this stack's open files."""
         by_name = {layer.name: layer for layer in self.layers}
-        subset = copy(self)
+        subset = object.__new__(LayerStack)
+        vars(subset).update(vars(self))
         try:
             subset.layers = _checked(by_name[name] for name in names)
         except KeyError as error:
@@ -71,13 +86,24 @@ class LayerStack:
     def sample(self, cells: ArrayLike) -> NDArray[np.float32]:
         """Return (cells, layers), with NaN where a layer has no value or the cell is OFF_GRID."""
         cells = np.asarray(cells, np.int64)
-        values = np.full((len(cells), len(self.layers)), np.nan, np.float32)
         blocks = list(blocks_holding(cells, width=self.grid.width, height=self.grid.height))
-        for index, layer in enumerate(self.layers):
-            with self._borrow(layer) as dataset:
-                for block in blocks:
-                    values[block.positions, index] = block.values(dataset)
-        return values
+        with ThreadPoolExecutor(_READING_THREADS) as pool:
+            read = partial(self._read_cells, blocks, len(cells))
+            return np.column_stack(list(pool.map(read, self.layers)))
+
+    def sample_and_keep(self, cells: ArrayLike) -> NDArray[np.float32]:
+        """Return what `sample` does, but never read a cell twice.
+
+        Scattered cells cost as much as reading the whole grid, and each taxon asks for the same.
+        """
+        cells = np.asarray(cells, np.int64)
+        known, values = self._kept.get(self.layers) or (cells[:0], self.sample([]))
+        if (new := np.setdiff1d(cells, known)).size:
+            places = np.searchsorted(known, new)
+            known = np.insert(known, places, new)
+            values = np.insert(values, places, self.sample(new), axis=0)
+            self._kept[self.layers] = known, values
+        return values[np.searchsorted(known, cells)]
 
     def random_cells(self, count: int, *, seed: int) -> NDArray[np.int64]:
         """Draw distinct cells, in random order, among those with a value in every layer."""
@@ -100,11 +126,24 @@ class LayerStack:
         """Return a bit for each cell of each window. It is kept, since each taxon asks again."""
         key = frozenset(self.layers)
         if key not in self._complete_bits:
-            self._complete_bits[key] = [
-                np.packbits(~np.isnan(self.read(window)).any(axis=0))
-                for window in self.grid.windows()
-            ]
+            with ThreadPoolExecutor(_READING_THREADS) as pool:
+                self._complete_bits[key] = list(pool.map(self._complete_in, self.grid.windows()))
         return self._complete_bits[key]
+
+    def _complete_in(self, window: Window) -> NDArray[np.uint8]:
+        complete = np.ones((window.height, window.width), dtype=bool)
+        for layer in self.layers:
+            if complete.any():
+                with self._borrow(layer) as dataset:
+                    complete &= ~np.isnan(read_values(dataset, window, dtype=np.float32))
+        return np.packbits(complete)
+
+    def _read_cells(self, blocks: list[Block], count: int, layer: Layer) -> NDArray[np.float32]:
+        values = np.full(count, np.nan, np.float32)
+        with self._borrow(layer) as dataset:
+            for block in blocks:
+                values[block.positions] = block.values(dataset)
+        return values
 
     @contextmanager
     def _borrow(self, layer: Layer) -> Iterator[DatasetReader]:

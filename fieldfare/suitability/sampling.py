@@ -31,6 +31,7 @@ def sample_training_rows(
 ) -> Sampling:
     """Return one row for each distinct presence cell, then one for each background cell."""
     reported = np.unique(np.asarray(presence_cells, dtype=np.int64))
+    keep_cells(stack, reported, group_cells, absence_cells)
     usable = cells_with_values(reported, stack)
     # All are thinned alike, or the background would no longer share the presences' bias.
     presences, others, absences = (
@@ -57,12 +58,17 @@ def sample_training_rows(
     return Sampling(rows, background, lost, thinned, tuple(notes))
 
 
+def keep_cells(stack: LayerStack, *lists: ArrayLike) -> None:
+    """Read in one pass the cells that training will ask for list by list."""
+    stack.sample_and_keep(np.unique(np.concatenate([np.asarray(c, np.int64) for c in lists])))
+
+
 def rows_at(stack: LayerStack, cells: Cells, presence: NDArray[np.bool_]) -> TrainingRows:
     x, y = stack.grid.centres(cells)
     return TrainingRows(
         names=tuple(layer.name for layer in stack.layers),
         categorical=np.array([layer.categorical for layer in stack.layers]),
-        values=stack.sample(cells),
+        values=stack.sample_and_keep(cells),
         presence=presence,
         cells=cells,
         x=x,
@@ -72,7 +78,7 @@ def rows_at(stack: LayerStack, cells: Cells, presence: NDArray[np.bool_]) -> Tra
 
 def cells_with_values(cells: ArrayLike, stack: LayerStack) -> Cells:
     distinct = np.unique(np.asarray(cells, dtype=np.int64))
-    return distinct[np.isfinite(stack.sample(distinct)).all(axis=1)]
+    return distinct[np.isfinite(stack.sample_and_keep(distinct)).all(axis=1)]
 
 
 def require_presences(usable: int, *, lost: int = 0, thinned: int = 0) -> None:

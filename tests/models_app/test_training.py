@@ -14,7 +14,7 @@ from models_app.layers.services import layers_in_use
 from models_app.models import RASTERS, ModelVersion
 from models_app.training import versions_train
 from models_app.versions import version_named, withdrawn_training_reports
-from occurrences.models import Observation
+from occurrences.models import Observation, Taxon
 from tests.support.site import command, decide, places, submit
 
 
@@ -82,6 +82,25 @@ def test_cancelled_training_leaves_nothing(island):
             progress=cancel_late,
         )
     assert (ModelVersion.objects.count(), stored_files()) == (2, before)
+
+
+def test_a_failure_keeps_the_taxa_before_it_and_leaves_nothing_of_its_own(island):
+    def fail_on_the_second(share, step):
+        if step.startswith(str(island.good.taxon)):
+            raise OSError
+
+    taxa, before = [Taxon.objects.get(name=island.scenario.rare), island.good.taxon], stored_files()
+    with pytest.raises(OSError):
+        versions_train(
+            area=island.area,
+            taxa=taxa,
+            until=island.scenario.cutoff,
+            settings=Settings(folds=2, spatial_folds=2),
+            progress=fail_on_the_second,
+        )
+    version = version_named(island.area.name, island.scenario.rare, 1)
+    assert ModelVersion.objects.count() == 3
+    assert {path.parent for path in stored_files() - before} == {version.raster("votes").parent}
 
 
 def test_the_database_refuses_to_change_a_version(island):

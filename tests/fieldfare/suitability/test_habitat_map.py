@@ -1,4 +1,5 @@
 import json
+import pickle
 import shutil
 import threading
 from dataclasses import replace
@@ -12,7 +13,7 @@ from fieldfare.errors import CancelledError, InputError
 from fieldfare.rasters.stack import LayerStack
 from fieldfare.suitability.habitat_map import make_habitat_map
 from fieldfare.suitability.predictions import Predictions
-from fieldfare.suitability.projection import project
+from fieldfare.suitability.projection import WindowPredictor, project, project_all
 from fieldfare.suitability.settings import Settings
 from fieldfare.suitability.storage import load_ensemble
 from fieldfare.suitability.training_rows import TrainingRows
@@ -48,6 +49,29 @@ def habitat(landscape, folder, calls):
         calls.append((share, threading.current_thread()))
 
     return make(landscape, folder, workers=3, progress=record)
+
+
+def test_a_windows_work_can_be_sent_to_another_process(landscape, folder):
+    work = pickle.loads(pickle.dumps(WindowPredictor((load_ensemble(folder),), landscape.stack)))
+    window = next(landscape.stack.grid.windows())
+    with work.stack, rasterio.open(folder / "suitability.tif") as raster:
+        ((prediction, _),) = work(window)
+        np.testing.assert_array_equal(prediction.suitability, raster.read(1, window=window))
+
+
+def test_maps_drawn_together_read_each_window_once(landscape, folder, tmp_path, monkeypatch):
+    whole, stack = load_ensemble(folder), landscape.stack
+    part = replace(whole, members=whole.members[1:2])
+    alone = project(part, stack, tmp_path / "alone")
+    windows, read_window = [], stack.read
+    monkeypatch.setattr(stack, "read", lambda window: windows.append(window) or read_window(window))
+
+    counts = project_all({tmp_path / "whole": whole, tmp_path / "part": part}, stack)
+
+    assert (len(windows), counts[1]) == (2, alone)
+    for drawn, expected in (("whole", folder), ("part", tmp_path / "alone")):
+        for name in ("suitability", "votes", "suitable"):
+            np.testing.assert_array_equal(read(tmp_path / drawn, name), read(expected, name))
 
 
 def test_the_summary_describes_the_model(habitat, landscape):

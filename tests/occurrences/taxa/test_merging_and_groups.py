@@ -84,11 +84,11 @@ def test_a_group_is_tested_by_its_members(island, volunteer, expert):
 def test_a_group_trains_on_its_members_which_leave_its_background(island, monkeypatch):
     given = []
 
-    def record(*, presence_cells, group_cells, **others):
-        given.append((len(presence_cells), len(group_cells)))
+    def record(cells, *others, **named):
+        given.append((len(cells.presences), len(cells.group)))
         raise CannotModelError
 
-    monkeypatch.setattr("models_app.trainer.make_habitat_map", record)
+    monkeypatch.setattr("models_app.trainer.fit_habitat", record)
     members = [island.good.taxon, island.failing.taxon]
     taxa = [*members, taxa_group(name="Both", members=members)]
     until = island.scenario.cutoff
