@@ -5,4 +5,5 @@ class OccurrencesConfig(AppConfig):
     name = "occurrences"
 
     def ready(self) -> None:
-        from occurrences.reviewing import receivers  # noqa: F401
+        import occurrences.ranges.receivers
+        import occurrences.reviewing.receivers  # noqa: F401

@@ -1,6 +1,7 @@
 from procrastinate.contrib.django import app
 
 from occurrences.imports.drafts import drafts_discard_old
+from occurrences.ranges.updating import ranges_catch_up
 from occurrences.sync.services import syncs_start_due
 
 
@@ -14,3 +15,9 @@ def start_due_syncs(timestamp: int) -> None:
 @app.task(queueing_lock="discard_old_drafts")
 def discard_old_drafts(timestamp: int) -> None:
     drafts_discard_old()
+
+
+@app.periodic(cron="*/5 * * * *")
+@app.task
+def update_ranges(timestamp: int = 0) -> None:
+    ranges_catch_up()

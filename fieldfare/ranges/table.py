@@ -38,6 +38,10 @@ class _Measures(NamedTuple):
     greatest_distance_km: float
 
 
+_CENTROID = ["centroid_longitude", "centroid_latitude"]
+COLUMNS = (*_Measures._fields, *_CENTROID)
+
+
 def range_table(taxa: ArrayLike, longitude: ArrayLike, latitude: ArrayLike) -> pd.DataFrame:
     """Return a row for each taxon, in order of taxon. docs/ranges.md defines the columns.
 
@@ -56,7 +60,7 @@ def range_table(taxa: ArrayLike, longitude: ArrayLike, latitude: ArrayLike) -> p
     ]
     index = pd.Index(np.asarray(names), name="taxon")
     table = pd.DataFrame(rows, index, _Measures._fields).astype(_Measures.__annotations__)
-    table[["centroid_longitude", "centroid_latitude"]] = degrees_of(means)
+    table[_CENTROID] = degrees_of(means)
     return table.sort_index()
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import DTypeLike, NDArray
@@ -60,7 +61,11 @@ class Column:
     def text(self) -> pa.Array:
         return self.values.take(self.codes)
 
-    def take(self, rows: NDArray[Any]) -> "Column":
+    def categorical(self) -> pd.Categorical:
+        codes, distinct = pd.factorize(self.values.to_pandas())
+        return pd.Categorical.from_codes(codes[self.codes], distinct)
+
+    def take(self, rows: NDArray[Any] | slice) -> "Column":
         return Column(self.values, self.codes[rows])
 
     def spread(self, per_value: pa.Array) -> NDArray[Any]:

@@ -30,8 +30,8 @@ def is_inaturalist_dataset(sheet: Sheet) -> Mask:
     return sheet["dataset"].equals(_INATURALIST_DATASET)
 
 
-def read_identities(sheet: Sheet, values: Values, x: Floats, y: Floats) -> tuple[Column, Column]:
-    """Return sources and identifiers. Call it last: only a usable row can be repeated."""
+def given_identities(sheet: Sheet) -> tuple[Column, Column]:
+    """Return sources and given identifiers. Call it last: only a usable row can be repeated."""
     ids = _given_ids(sheet)
     numbers = _inaturalist_numbers(sheet)
     relayed = numbers.filled()
@@ -42,7 +42,12 @@ def read_identities(sheet: Sheet, values: Values, x: Floats, y: Floats) -> tuple
     sheet.skip_value(repeated, "repeated_id", "id", "names a record that an earlier row has")
     if "shared_checklist" in sheet:
         _skip_shared_checklists(sheet, ids)
+    return sources, ids
 
+
+def read_identities(sheet: Sheet, values: Values, x: Floats, y: Floats) -> tuple[Column, Column]:
+    """Return sources and identifiers, with one made up for each row that has none."""
+    sources, ids = given_identities(sheet)
     nameless = sheet.usable & ~ids.filled()
     if nameless.any():
         codes = np.maximum(np.cumsum(nameless) - 1, 0)

@@ -19,7 +19,7 @@ from fieldfare.records.column import Column, Mask
 from fieldfare.records.dates import check_date_order, read_days
 from fieldfare.records.files import open_table
 from fieldfare.records.formulas import remove_apostrophes
-from fieldfare.records.identity import Values, published_uuids, read_identities
+from fieldfare.records.identity import Values, given_identities, published_uuids, read_identities
 from fieldfare.records.mapping import (
     check_place,
     header_positions,
@@ -29,7 +29,7 @@ from fieldfare.records.mapping import (
     missing_column,
 )
 from fieldfare.records.own_ids import dataset_ids, own_id_header
-from fieldfare.records.places import read_places
+from fieldfare.records.places import Places, read_places
 from fieldfare.records.plots import load_plots
 from fieldfare.records.sheet import Sheet
 from fieldfare.records.sources import recognise_source
@@ -47,6 +47,10 @@ DAMAGE = (
     lzma.LZMAError,
     csv.Error,
     pa.ArrowException,
+)
+SIGHTING = (
+    *("taxon", "longitude", "latitude", "accuracy_m", "obscured", "first_day", "last_day"),
+    *("verification", "finding", "wild", "voucher"),
 )
 
 
@@ -104,6 +108,28 @@ def read_records(
         return _records(table, sheet, crs=crs, date_order=order, dataset=dataset)
 
 
+def read_sightings(
+    path: Path, *, crs: str | None = None, date_order: str | None = None
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Return the `rows` and `skipped` of `read_records`, but only the columns in SIGHTING.
+
+    It is several times quicker: it makes up no identifiers, and its text is categorical.
+    """
+    with blaming(path.name):
+        order = check_date_order(date_order)
+        with _opened(path, {}, None) as table:
+            sheet = _load_sheet(table, {})
+        values = _read_values(sheet, table, crs, order)[0]
+        given_identities(sheet)
+    keep = slice(None) if sheet.usable.all() else sheet.usable
+    columns = {
+        field: value.take(keep).categorical() if isinstance(value, Column) else value[keep]
+        for field, value in values.items()
+        if field in SIGHTING
+    }
+    return pd.DataFrame(columns, copy=False), sheet.skipped()
+
+
 def read_rows(headers: Sequence[str], rows: Sequence[Sequence[object]], *, name: str) -> Records:
     """Read rows that are already in memory, as if a file held them."""
 
@@ -150,10 +176,7 @@ def _records(
     date_order: str | None = None,
     dataset: str | None = None,
 ) -> Records:
-    if table.crs:
-        # An attribute's datum describes the point as it was recorded, not the geometry.
-        sheet["datum"] = Column.constant("", len(sheet))
-    values = _read_values(sheet, table.crs or crs, date_order)
+    values = _with_identities(sheet, *_read_values(sheet, table, crs, date_order))
     if dataset:
         values = {**values, "content_id": values["source_id"]}
         values["source_id"] = dataset_ids(sheet, values, dataset)
@@ -189,10 +212,15 @@ def _load_sheet(table: Table, chosen: Mapping[str, str]) -> Sheet:
     return Sheet(source, table.load(sorted(set(positions.values()))), positions, table.headers)
 
 
-def _read_values(sheet: Sheet, crs: str | None, date_order: str | None) -> Values:
+def _read_values(
+    sheet: Sheet, table: Table, crs: str | None, date_order: str | None
+) -> tuple[Values, Places]:
+    if table.crs:
+        # An attribute's datum describes the point as it was recorded, not the geometry.
+        sheet["datum"] = Column.constant("", len(sheet))
     remove_apostrophes(sheet)
     taxa = meaning.read_taxa(sheet)
-    places = read_places(sheet, crs)
+    places = read_places(sheet, table.crs or crs)
     first_day, last_day = read_days(sheet, date_order)
     source_status, verification = meaning.read_verification(sheet)
     values: Values = {
@@ -219,6 +247,10 @@ def _read_values(sheet: Sheet, crs: str | None, date_order: str | None) -> Value
         "abundance": meaning.read_abundance(sheet),
         "infested_area_m2": meaning.read_infested_area(sheet, places.decimal_mark),
     }
+    return values, places
+
+
+def _with_identities(sheet: Sheet, values: Values, places: Places) -> Values:
     sources, ids = read_identities(sheet, values, places.x, places.y)
     identity = {"source": sources, "source_id": ids, "uuid": published_uuids(sheet)}
     if "report_key" in sheet:

@@ -14,6 +14,7 @@ from occurrences.imports.merge import merged_columns
 from occurrences.imports.services import lock_imports
 from occurrences.imports.upsert import refresh_statistics
 from occurrences.models import ImportChange, ImportRun, Observation, Review, Taxon
+from occurrences.models.range import TaxonRange
 from occurrences.models.taxon import Synonym
 from occurrences.signals import observations_changed
 
@@ -125,7 +126,7 @@ def _delete(reports: QuerySet[Observation]) -> int:
 
 
 def _delete_unused_taxa(run: ImportRun) -> None:
-    uses = [relation for relation in _relations(Taxon) if relation.related_model is not Synonym]
+    uses = [r for r in _relations(Taxon) if r.related_model not in (Synonym, TaxonRange)]
     untouched = Taxon.objects.filter(
         pk__in=run.added_taxa, sensitive=False, invasive=False, notes=""
     )

@@ -5,6 +5,7 @@ from occurrences.models.import_draft import ImportDraft
 from occurrences.models.import_run import ImportChange, ImportRun, SkippedRow
 from occurrences.models.observation import SITE_SOURCE, Finding, Observation, Prompt, Status
 from occurrences.models.photo import Photo
+from occurrences.models.range import DueRange, RangeExclusion, TaxonRange
 from occurrences.models.review import Decision, Review
 from occurrences.models.scope import Scope
 from occurrences.models.sync import Service, Sync
@@ -15,6 +16,7 @@ __all__ = [
     "CleanedTaxon",
     "CleaningFlags",
     "Decision",
+    "DueRange",
     "Finding",
     "ImportChange",
     "ImportDraft",
@@ -24,6 +26,7 @@ __all__ = [
     "Observation",
     "Photo",
     "Prompt",
+    "RangeExclusion",
     "Region",
     "Review",
     "Scope",
@@ -34,4 +37,5 @@ __all__ = [
     "StudyArea",
     "Sync",
     "Taxon",
+    "TaxonRange",
 ]

@@ -7,6 +7,7 @@ from django.db import connection, transaction
 from django.db.models import OuterRef, Subquery
 
 from occurrences.models import Observation, Taxon
+from occurrences.ranges.updating import ranges_mark_due
 from occurrences.signals import observations_changed
 from occurrences.taxa.sensitivity import sensitivity_spread
 
@@ -28,7 +29,9 @@ def changing_taxa() -> Iterator[set[int]]:
         before, touched = _coverage(), set[int]()
         yield touched
         relations_settle()
-        touched.update(covered for _, covered in before ^ _coverage())
+        regrouped = before ^ _coverage()
+        touched.update(covered for _, covered in regrouped)
+        ranges_mark_due({covering for covering, _ in regrouped if covering})
         if touched:
             changed = Observation.objects.filter(taxon__in=touched)
             observations_changed.send(Observation, observations=changed)

@@ -1,0 +1,99 @@
+"""From a file of records to a table of ranges."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import pandas as pd
+
+from fieldfare.cleaning.levels import flags_of
+from fieldfare.errors import InputError
+from fieldfare.names import name_key
+from fieldfare.progress import Progress, silent
+from fieldfare.ranges.counting import PRESENT, gather_scattered
+from fieldfare.ranges.criterion_b import CAVEAT
+from fieldfare.ranges.table import range_table
+from fieldfare.records.formulas import FORMULA
+from fieldfare.records.reader import read_sightings
+
+
+@dataclass(frozen=True)
+class CountedRecords:
+    # `taxon` is categorical, with one spelling for each taxon.
+    rows: pd.DataFrame
+    # By reason: usable rows that do not count, and rows that the reader could not use.
+    excluded: dict[str, int]
+    skipped: dict[str, int]
+    # Taxa that the file names, but that no row counts for.
+    not_covered: list[str]
+
+    def ranges(self) -> pd.DataFrame:
+        return range_table(self.rows["taxon"], self.rows["longitude"], self.rows["latitude"])
+
+
+def read_counted(
+    path: Path,
+    *,
+    crs: str | None = None,
+    date_order: str | None = None,
+    clean: str | None = None,
+    progress: Progress = silent,
+) -> CountedRecords:
+    """Read the verified, wild finds. A row with no status is taken as verified."""
+    flags = flags_of(clean) if clean else None
+    progress(0, f"Reading {path.name}")
+    rows, skipped = read_sightings(path, crs=crs, date_order=date_order)
+    if rows.empty:
+        cause = f" Row {skipped['row'][0]}: {skipped['detail'][0]}" if len(skipped) else ""
+        raise InputError(f"{path.name} has no row with a taxon and usable coordinates.{cause}")
+    rows["taxon"] = _one_spelling(rows["taxon"])
+    flaws = {
+        "unverified": ~rows["verification"].isin(["verified", ""]),
+        "not_found": ~rows["finding"].isin(PRESENT),
+        "not_wild": ~rows["wild"],
+    }
+    counts, excluded = np.ones(len(rows), bool), {}
+    for reason, flawed in flaws.items():
+        excluded[reason] = int((counts & flawed.to_numpy()).sum())
+        counts &= ~flawed.to_numpy()
+    rows = rows if counts.all() else rows[counts]
+    if flags:
+        from fieldfare.cleaning.flagging import flag_records
+
+        progress(0.3, "Cleaning")
+        flagged = flag_records(rows, only=flags) != 0
+        rows, excluded["flagged"] = rows[~flagged], int(flagged.sum())
+    taxa = rows["taxon"].cat
+    return CountedRecords(
+        gather_scattered(rows),
+        {reason: count for reason, count in excluded.items() if count},
+        skipped["reason"].value_counts().to_dict(),
+        sorted(taxa.categories[np.bincount(taxa.codes, minlength=len(taxa.categories)) == 0]),
+    )
+
+
+def write_ranges(table: pd.DataFrame, path: Path) -> None:
+    """Write the whole CSV file or none."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(prefix=".fieldfare-", dir=path.parent) as scratch:
+        draft = Path(scratch, path.name)
+        draft.write_bytes(csv_text(table.reset_index().assign(note=CAVEAT)).encode())
+        draft.replace(path)
+
+
+def csv_text(table: pd.DataFrame) -> str:
+    """Put an apostrophe before any text that a spreadsheet would take for a formula."""
+    texts = table.select_dtypes(["str", "object"]).astype(str)
+    guarded = {name: texts[name].str.replace(FORMULA, r"\1'\2", regex=True) for name in texts}
+    return table.assign(**guarded).to_csv(index=False, lineterminator="\r\n")
+
+
+def _one_spelling(taxa: pd.Series) -> pd.Categorical:
+    """Give each taxon its commonest spelling."""
+    uses = taxa.value_counts().sort_index(key=lambda names: names.astype(str))
+    uses = uses[uses > 0].sort_values(ascending=False, kind="stable")
+    first: dict[str, str] = {}
+    spelling = {name: first.setdefault(name_key(name), name) for name in uses.index}
+    codes, names = pd.factorize(taxa.cat.categories.map(spelling))
+    return pd.Categorical.from_codes(codes[taxa.cat.codes], names)
