@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from fieldfare.learners.binning import trailing_zeros
 from fieldfare.threat.calibration import log_loss
+from fieldfare.threat.preparation import Features
 from fieldfare.threat.trees import LEAF, Trees
 
 TREES = 250
@@ -19,29 +20,23 @@ NODE_SIZES = np.array([2, 11, 21, 30, 40])
 # More rows for each tree add time and little else.
 _MOST_DRAWS = 4000
 _BINS = 64
-_ONE = np.uint64(1)
+_ONE, _LOW = np.uint64(1), 2**32 - 1
 
 
 def fit_forest(
-    values: NDArray[np.float32],
-    threatened: NDArray[np.bool_],
-    rng: np.random.Generator,
-    *,
-    tries: tuple[int, ...],
-    random_cuts: bool = False,
+    features: Features, threatened: NDArray[np.bool_], rng: np.random.Generator
 ) -> tuple[Trees, NDArray[np.float64]]:
-    """Return the forest with the least out-of-bag log-loss, and its out-of-bag scores.
-
-    `tries` are the numbers of predictors for each split to choose among.
-    """
+    """Return the forest with the least out-of-bag log-loss, and its out-of-bag scores."""
+    values = features.values
     ordered = np.sort(values, axis=0)
     below = np.arange(1, _BINS) * (len(values) - 1) // _BINS
     edges = np.ascontiguousarray((ordered[below] / 2 + ordered[below + 1] / 2).T)
     bins = np.array([np.searchsorted(e, v) for e, v in zip(edges, values.T, strict=True)], np.uint8)
     labels, draws = threatened.astype(np.int32), min(len(values), _MOST_DRAWS)
     candidates = []
-    for tried in tries:
-        nodes, roots, sums, counts = _grow(bins, labels, draws, tried, random_cuts, TREES, rng)
+    few = round(len(bins) ** 0.5)
+    for tries in (few, 2 * few):
+        nodes, roots, sums, counts = _grow(bins, labels, draws, tries, TREES, rng)
         feature, cut, left, hits, size = np.ascontiguousarray(nodes.T)
         share = (hits / size).astype(np.float32)
         forest = Trees(roots, feature, edges[feature, cut], left, share, size)
@@ -55,13 +50,7 @@ def fit_forest(
 
 @njit(cache=True, nogil=True, error_model="numpy")
 def _grow(
-    bins: NDArray,
-    labels: NDArray,
-    draws: int,
-    tries: int,
-    random_cuts: bool,
-    trees: int,
-    rng: np.random.Generator,
+    bins: NDArray, labels: NDArray, draws: int, tries: int, trees: int, rng: np.random.Generator
 ) -> tuple[NDArray, NDArray, NDArray, NDArray]:
     """A node is its feature, last bin on the left, left child, threatened taxa and taxa."""
     features, count = bins.shape
@@ -84,7 +73,7 @@ def _grow(
             total = 0
             for place in range(first, last):
                 total += tallies[rows[place]]
-            hits, size = total >> 32, total & 0xFFFFFFFF
+            hits, size = total >> 32, total & _LOW
             best_fit, best_feature, best_cut, tried = hits * hits / size + 1e-9, LEAF, 0, 0
             for drawn in range(features if 0 < hits < size else 0):
                 pick = drawn + int(rng.random() * (features - drawn))
@@ -96,7 +85,7 @@ def _grow(
                     histogram[code] += tallies[rows[place]]
                     present |= _ONE << np.uint64(code)
                 tried += present & (present - _ONE) != 0
-                fit, cut = _best_cut(histogram, present, total, rng.random() if random_cuts else -1)
+                fit, cut = _best_cut(histogram, present, total)
                 if fit > best_fit:
                     best_fit, best_feature, best_cut = fit, feature, cut
                 if tried == tries:
@@ -125,21 +114,17 @@ def _grow(
 
 
 @njit(cache=True, nogil=True, error_model="numpy", inline="always")
-def _best_cut(histogram: NDArray, present: np.uint64, total: int, at: float) -> tuple[float, int]:
-    """Find the purest cut, or take the one `at` a share of the rows. Leave the histogram empty."""
+def _best_cut(histogram: NDArray, present: np.uint64, total: int) -> tuple[float, int]:
+    """Find the purest cut, halfway across any gap. Leave the histogram empty."""
     best_fit, best_cut, so_far = 0.0, 0, 0
-    wanted = at * (total & 0xFFFFFFFF)
     while present:
         code = np.int64(trailing_zeros(present))
         present &= present - _ONE
         so_far += histogram[code]
         histogram[code] = 0
         rest = total - so_far
-        if present and (at < 0 or best_fit == 0):
-            following = np.int64(trailing_zeros(present))
-            if at < 0 or (so_far & 0xFFFFFFFF) >= wanted or present & (present - _ONE) == 0:
-                fit = (so_far >> 32) ** 2 / (so_far & 0xFFFFFFFF)
-                fit += (rest >> 32) ** 2 / (rest & 0xFFFFFFFF)
-                if fit > best_fit:
-                    best_fit, best_cut = fit, (code + following - 1) // 2
+        if present:
+            fit = (so_far >> 32) ** 2 / (so_far & _LOW) + (rest >> 32) ** 2 / (rest & _LOW)
+            if fit > best_fit:
+                best_fit, best_cut = fit, (code + np.int64(trailing_zeros(present)) - 1) // 2
     return best_fit, best_cut

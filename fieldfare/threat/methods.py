@@ -1,6 +1,6 @@
 """The methods: two rules that learn nothing, and five that are fitted to one training set."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,11 +13,12 @@ from fieldfare.threat.columns import AOO, EOO, LOCATIONS, Columns
 from fieldfare.threat.forest import fit_forest
 from fieldfare.threat.network import Networks, fit_networks
 from fieldfare.threat.preparation import Features, Preparation, prepare
+from fieldfare.threat.process import Process, fit_process
 from fieldfare.threat.settings import ThreatSettings
 from fieldfare.threat.trees import Trees, fit_tree
 
 Mask = NDArray[np.bool_]
-Member = Trees | Networks
+Member = Trees | Networks | Process
 
 EOO_LIMIT_KM2, AOO_LIMIT_KM2, MOST_LOCATIONS = 20_000, 2_000, 10
 # The members whose scores each method averages.
@@ -26,8 +27,15 @@ MEMBERS = {
     "tree": ("tree",),
     "random_forest": ("random_forest",),
     "neural_network": ("neural_network",),
-    "ensemble": ("random_forest", "extra_trees", "neural_network"),
+    "ensemble": ("random_forest", "neural_network", "gaussian_process"),
 }
+# Each returns its member, tuned, and its scores for training taxa while they were held out.
+_TUNED: dict[str, Callable[[Features, Mask, np.random.Generator], tuple[Member, Floats]]] = {
+    "random_forest": fit_forest,
+    "neural_network": fit_networks,
+    "gaussian_process": fit_process,
+}
+_SPLITS = {"stump": 1, "tree": 5}
 # A prediction is certain only if its odds are this many times the threshold's, or as far below.
 CERTAIN_ODDS = 7 / 3
 
@@ -56,7 +64,7 @@ class Fitted:
 
     def probabilities(self, matrix: Floats, methods: Collection[str]) -> dict[str, Floats]:
         features = self.preparation.features(matrix)
-        scores = {name: _scores(self.members[name], features) for name in _members_of(methods)}
+        scores = {name: self.members[name].scores(features) for name in _members_of(methods)}
         return {
             name: expit(self.lines[name][0] + self.lines[name][1] * log_odds(_mean(scores, name)))
             for name in methods
@@ -92,17 +100,18 @@ def fit_methods(
     # Each member has its own stream, so that it is the same whichever others are fitted.
     every = _members_of(MEMBERS)
     streams = dict(zip(every, rng.spawn(len(every)), strict=True))
-    members, held_out = {}, {}
+    members: dict[str, Member] = {}
+    held_out = {}
     for name in _members_of(methods):
-        if name in ("stump", "tree"):
-            eoo = [columns.measures.index(EOO)] if name == "stump" else None
-            used = np.array(eoo or range(len(columns.measures)))
-            splits = 1 if name == "stump" else 5
-            members[name] = fit_tree(
-                features.values, threatened, used, splits=splits, balanced=balanced
-            )
+        if name in _TUNED:
+            members[name], held_out[name] = _TUNED[name](features, threatened, streams[name])
         else:
-            members[name], held_out[name] = _tuned(name, features, threatened, streams[name])  # type: ignore[assignment]
+            used = (
+                [columns.measures.index(EOO)] if name == "stump" else range(len(columns.measures))
+            )
+            members[name] = fit_tree(
+                features.values, threatened, np.array(used), splits=_SPLITS[name], balanced=balanced
+            )
     # Downsampling shifts the log odds by a known amount, which is put back.
     shift = float(logit(share) - logit(threatened.mean()))
     lines = {}
@@ -110,23 +119,7 @@ def fit_methods(
         is_tuned = MEMBERS[name][0] in held_out
         intercept, slope = platt_line(threatened, _mean(held_out, name)) if is_tuned else (0, 1)
         lines[name] = (intercept + shift, slope)
-    return Fitted(preparation, dict(members), lines, share if balanced else 0.5)
-
-
-def _tuned(
-    name: str, features: Features, threatened: Mask, rng: np.random.Generator
-) -> tuple[Member, Floats]:
-    count = features.values.shape[1]
-    few = max(round(count**0.5), 1)
-    if name == "neural_network":
-        return fit_networks(features.normal, threatened, rng)
-    if name == "extra_trees":
-        return fit_forest(features.values, threatened, rng, tries=(2 * few,), random_cuts=True)
-    return fit_forest(features.values, threatened, rng, tries=(few, 2 * few))
-
-
-def _scores(member: Member, features: Features) -> Floats:
-    return member.scores(features.values if isinstance(member, Trees) else features.normal)
+    return Fitted(preparation, members, lines, share if balanced else 0.5)
 
 
 def _members_of(methods: Collection[str]) -> list[str]:

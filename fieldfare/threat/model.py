@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from fieldfare.learners.blas import single_threaded_blas
 from fieldfare.threat.calibration import Floats
 from fieldfare.threat.categories import EXTINCT, LABELLED
 from fieldfare.threat.columns import Columns, covered
@@ -27,7 +28,8 @@ class ThreatModel:
 
     def probabilities(self, matrix: Floats) -> Floats:
         method = self.settings.method
-        return self.fitted.probabilities(matrix, [method])[method]
+        with single_threaded_blas():
+            return self.fitted.probabilities(matrix, [method])[method]
 
     def covers(self, predictors: pd.DataFrame) -> pd.Series:
         if self.settings.missing == "leave_out":

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from scipy.special import expit
 
 from fieldfare.threat.calibration import log_loss, stratified_folds
+from fieldfare.threat.preparation import Features
 
 Array = NDArray[np.float32]
 
@@ -15,7 +16,7 @@ Array = NDArray[np.float32]
 SHAPES = (((30,), 0.1), ((40, 20), 0.3), ((50, 30, 10), 0.3))
 INNER_FOLDS = 3
 _BATCH = 96
-_FEWEST_STEPS, _EPOCHS, _CHECKS = 120, 6, 12
+_FEWEST_STEPS, _EPOCHS, _CHECKS = 120, 6, 6
 _LEARNING_RATE, _DECAY = 0.01, 0.003
 
 
@@ -26,8 +27,8 @@ class Networks:
     widths: NDArray[np.int64]
     weights: Array  # (networks, every weight and bias)
 
-    def scores(self, values: Array) -> NDArray[np.float64]:
-        return self.each_score(values).mean(axis=0)
+    def scores(self, features: Features) -> NDArray[np.float64]:
+        return self.each_score(features.normal).mean(axis=0)
 
     def each_score(self, values: Array) -> NDArray[np.float64]:
         *hidden, (weights, bias) = _layers(self.weights, self.widths)
@@ -37,10 +38,10 @@ class Networks:
 
 
 def fit_networks(
-    values: Array, threatened: NDArray[np.bool_], rng: np.random.Generator
+    features: Features, threatened: NDArray[np.bool_], rng: np.random.Generator
 ) -> tuple[Networks, NDArray[np.float64]]:
     """Return the shape and step with the least held-out log-loss, and its held-out scores."""
-    fold = stratified_folds(threatened, INNER_FOLDS, rng)
+    values, fold = features.normal, stratified_folds(threatened, INNER_FOLDS, rng)
     steps = max(_FEWEST_STEPS, _EPOCHS * len(values) // _BATCH)
     drawn = np.stack(
         [rng.choice(np.flatnonzero(fold != k), (steps, _BATCH)) for k in range(INNER_FOLDS)], 1

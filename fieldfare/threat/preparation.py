@@ -7,12 +7,14 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.special import ndtri
 
-from fieldfare.threat.columns import AOO, EOO, LOCATIONS, RECORDS, Columns
-
-Floats = NDArray[np.float64]
+from fieldfare.cleaning.sphere import directions
+from fieldfare.threat.calibration import Floats
+from fieldfare.threat.columns import AOO, EOO, LATITUDE, LOCATIONS, LONGITUDE, RECORDS, Columns
 
 _RATIOS = ((RECORDS, LOCATIONS), (AOO, EOO))
+_SIZES = (EOO, AOO, LOCATIONS, RECORDS, "places", "subpopulations")
 _LEVELS = (np.arange(32) + 0.5) / 32
+# A class's rate is drawn towards the average as if it had this many more average taxa.
 _PRIOR_TAXA = 4
 _CROSS_FOLDS = 5
 
@@ -23,20 +25,27 @@ class Features:
 
     values: NDArray[np.float32]
     normal: NDArray[np.float32]  # the same as normal scores, which no outlier or unit can sway
+    of_range: NDArray[np.bool_]  # for each measure and ratio: does it tell a range's size?
+    codes: NDArray[np.intp]  # each class column's class, or -1
+    places: Floats  # the centroids as unit vectors, with no columns if they are unknown
 
 
 @dataclass(frozen=True)
 class Preparation:
     medians: Floats  # which stand in for missing measures
     ratios: NDArray[np.int64]  # pairs of columns
+    centroid: NDArray[np.int64]  # the columns of longitude and latitude, where there are
+    of_range: NDArray[np.bool_]
     rates: Floats  # (class columns, classes), and a last zero for an unknown class
     quantiles: Floats  # (features, levels)
 
-    def features(self, matrix: Floats) -> Features:
+    def features(self, matrix: Floats, rates: Floats | None = None) -> Features:
         codes = _codes(matrix[:, len(self.medians) :])
-        rates = self.rates[np.arange(len(self.rates)), codes]
+        rates = self.rates[np.arange(len(self.rates)), codes] if rates is None else rates
         values = np.hstack([_measures(matrix, self.medians, self.ratios), rates])
-        return _features(values, self.quantiles)
+        places = directions(values[:, self.centroid]) if len(self.centroid) == 2 else values[:, :0]
+        normal = _normal_scores(values, self.quantiles)
+        return Features(values.astype(np.float32, "C"), normal, self.of_range, codes, places)
 
 
 def prepare(
@@ -47,18 +56,23 @@ def prepare(
     medians = pd.DataFrame(matrix[:, : len(at)]).median().fillna(0).to_numpy()
     pairs = [(at[a], at[b]) for a, b in _RATIOS if a in at and b in at]
     ratios = np.array(pairs, np.int64).reshape(-1, 2)
-    measures = _measures(matrix, medians, ratios)
-    excess = threatened - threatened.mean()
 
+    excess = threatened - threatened.mean()
     codes, width = _codes(matrix[:, len(at) :]), max(map(len, columns.classes.values()), default=0)
     own_rates, fold = np.zeros(codes.shape), rng.permutation(len(matrix)) % _CROSS_FOLDS
     for k in range(_CROSS_FOLDS):
         rates = _rates(codes[fold != k], excess[fold != k], width)
         own_rates[fold == k] = rates[np.arange(len(rates)), codes[fold == k]]
-    values = np.hstack([measures, own_rates])
-    quantiles = np.quantile(values, _LEVELS, axis=0, method="inverted_cdf").T
-    preparation = Preparation(medians, ratios, _rates(codes, excess, width), quantiles)
-    return preparation, _features(values, quantiles)
+    values = np.hstack([_measures(matrix, medians, ratios), own_rates])
+    preparation = Preparation(
+        medians,
+        ratios,
+        np.array([at[name] for name in (LONGITUDE, LATITUDE) if name in at], np.int64),
+        np.array([name in _SIZES for name in at] + [True] * len(ratios)),
+        _rates(codes, excess, width),
+        np.quantile(values, _LEVELS, axis=0, method="inverted_cdf").T,
+    )
+    return preparation, preparation.features(matrix, own_rates)
 
 
 def _measures(matrix: Floats, medians: Floats, ratios: NDArray[np.int64]) -> Floats:
@@ -80,11 +94,11 @@ def _rates(codes: NDArray[np.intp], excess: Floats, width: int) -> Floats:
     return rates
 
 
-def _features(values: Floats, quantiles: Floats) -> Features:
+def _normal_scores(values: Floats, quantiles: Floats) -> NDArray[np.float32]:
     normal = np.empty(values.shape, np.float32)
     for column, knots in enumerate(quantiles):
         # Tied values share the mean of their scores.
         distinct, tie = np.unique(knots, return_inverse=True)
         scores = np.bincount(tie, ndtri(_LEVELS)) / np.bincount(tie)
         normal[:, column] = np.interp(values[:, column], distinct, scores)
-    return Features(np.ascontiguousarray(values, np.float32), normal)
+    return normal

@@ -12,18 +12,10 @@ from fieldfare.threat.evaluation import METRICS
 from fieldfare.threat.explanation import Explanation
 from fieldfare.threat.model import ThreatModel
 from fieldfare.threat.plots import Summary
-from fieldfare.threat.settings import METHODS
+from fieldfare.threat.settings import METHODS, STUDIES
 
 PRELIMINARY = "These predictions are preliminary. None is a Red List assessment."
-# Each study's title, and what its variants are.
-STUDIES = {
-    "blocks": ("Taxonomic blocks", "Folds"),
-    "downsampling": ("Unequal classes", "Remedy"),
-    "learning_curve": ("Learning curve", "Training taxa"),
-    "groups": ("Groups pooled or apart", "Group"),
-    "cleaning": ("Cleaning levels", "Level"),
-}
-_HEADINGS = ("Accuracy", "Sensitivity", "Specificity", "TSS")
+HEADINGS = ("Accuracy", "Sensitivity", "Specificity", "TSS")
 
 
 def model_sections(model: ThreatModel) -> list[Section]:
@@ -42,9 +34,28 @@ def study_section(name: str, rows: Sequence[Summary]) -> Section:
         )
         for metric in metrics
     ]
-    cells = [[str(row["variant"]), METHODS[row["method"]], *_metric_cells(row)] for row in rows]
-    table = Table(title, [variant, "Method", *_HEADINGS], cells)
-    return Section(title, [Gallery(pictures), Section("Figures", [table], folded=True)])
+    figures = Section("Figures", [study_table(name, rows)], folded=True)
+    return Section(title, [Gallery(pictures), figures])
+
+
+def study_table(name: str, rows: Sequence[Summary]) -> Table:
+    title, variant = STUDIES[name]
+    more = ["coverage"] if name == "cleaning" else []
+    cells = [
+        [str(row["variant"]), METHODS[row["method"]], *metric_cells(row)]
+        + [f"{row[key]:.1%}" for key in more]
+        for row in rows
+    ]
+    return Table(title, [variant, "Method", *HEADINGS, *map(str.title, more)], cells)
+
+
+def field_test_facts(found: Summary) -> dict[str, str]:
+    return {
+        "Verdict": found["verdict"].replace("_", " "),
+        "Right": f"{found['hits']:,} of {found['reports']:,} taxa that were assessed later",
+        "Interval": " to ".join(figure(end, 2) for end in found["interval"] or [None]),
+        **{key.title(): figure(found[key], 2) for key in ("chance", "sensitivity", "specificity")},
+    }
 
 
 def taxa_section(explanations: Mapping[Any, Explanation]) -> Section:
@@ -81,8 +92,8 @@ def _scores(summary: Summary) -> Section:
     blocks: list[Block] = [
         Table(
             "Mean over resamples, and the range that holds 95% of them",
-            ["Method", *_HEADINGS],
-            [[METHODS[name], *_metric_cells(found)] for name, found in methods.items()],
+            ["Method", *HEADINGS],
+            [[METHODS[name], *metric_cells(found)] for name, found in methods.items()],
         ),
         Text(
             "Sensitivity is the share of threatened taxa that are found, and specificity the share "
@@ -149,7 +160,7 @@ def _gaps(model: ThreatModel) -> Section:
     return Section("Data", blocks)
 
 
-def _metric_cells(found: Summary) -> list[str]:
+def metric_cells(found: Summary) -> list[str]:
     return [
         figure(found[name], 2)
         + (" ({} to {})".format(*(figure(end, 2) for end in ends)) if ends else "")

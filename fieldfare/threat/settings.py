@@ -15,6 +15,14 @@ METHODS = {
 }
 RULES = ("eoo_threshold", "conr")
 LEARNED = tuple(name for name in METHODS if name not in RULES)
+# Each study's title, and what its variants are.
+STUDIES = {
+    "blocks": ("Taxonomic blocks", "Folds"),
+    "downsampling": ("Unequal classes", "Remedy"),
+    "learning_curve": ("Learning curve", "Training taxa"),
+    "groups": ("Groups pooled or apart", "Group"),
+    "cleaning": ("Cleaning levels", "Level"),
+}
 CHOICES = {
     "method": LEARNED,
     "features": ("all", "paper"),

@@ -6,6 +6,8 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from fieldfare.threat.preparation import Features
+
 LEAF = -1
 _FEWEST_IN_LEAF = 7  # as in rpart
 
@@ -23,7 +25,8 @@ class Trees:
     # A node with fewer taxa acts as a leaf, so one forest serves every value that is tried.
     fewest_to_split: int = 2
 
-    def scores(self, values: NDArray[np.float32]) -> NDArray[np.float64]:
+    def scores(self, features: Features) -> NDArray[np.float64]:
+        values = features.values
         feature = np.where(self.size < self.fewest_to_split, np.int32(LEAF), self.feature)
         return _mean_share(self.roots, feature, self.threshold, self.left, self.share, values)
 

@@ -1,0 +1,106 @@
+"""A Gaussian process classifier: taxa that are alike, near or related share their risk.
+
+It is fitted by Laplace's approximation, which gives leave-one-out scores with no refitting.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.linalg import cho_factor, cho_solve, lapack
+from scipy.special import expit
+
+from fieldfare.cleaning.sphere import EARTH_RADIUS_KM
+from fieldfare.threat.calibration import Floats, log_loss
+from fieldfare.threat.preparation import Features
+
+# Time grows with the cube of the taxa, so beyond this number a sample stands for them.
+MOST_TAXA = 1000
+# The prior variance, in log odds, of each part of a taxon's risk.
+_INTERCEPT, _EACH_RANGE_MEASURE, _LINEAR, _CURVED, _NEARBY = 4, 0.5, 3, 2, 1.5
+_SAME_CLASS = (0.1, 1.0)  # tuned
+_NEARBY_KM = 500
+_MOST_STEPS, _SETTLED = 10, 0.3
+_ROWS_AT_ONCE = 64
+
+
+@dataclass(frozen=True)
+class Process:
+    """The first three are the training taxa's features."""
+
+    normal: Floats
+    places: Floats
+    codes: NDArray[np.intp]
+    linear: Floats  # the prior variance of each measure's slope
+    same_class: float
+    coefficients: Floats
+
+    def scores(self, features: Features) -> Floats:
+        sums = np.empty(len(features.normal))
+        for start in range(0, len(sums), _ROWS_AT_ONCE):
+            rows = slice(start, start + _ROWS_AT_ONCE)
+            alike, related = self.kernels(features, rows)
+            sums[rows] = (alike + float(self.same_class) * related) @ self.coefficients
+        return expit(sums)
+
+    def kernels(self, features: Features, rows: slice | NDArray) -> tuple[NDArray, NDArray]:
+        """Return how alike these and the training taxa are, and how many classes they share."""
+        normal = features.normal[rows, : len(self.linear)].astype(float)
+        alike = _CURVED * np.exp(_squared_distances(normal, self.normal) / (-2 * len(self.linear)))
+        alike += _INTERCEPT + (normal * self.linear @ self.normal.T).astype(np.float32)
+        if self.places.size:
+            chords = np.sqrt(_squared_distances(features.places[rows], self.places))
+            alike += _NEARBY * np.exp(chords * (-EARTH_RADIUS_KM / _NEARBY_KM))
+        related = np.zeros(alike.shape, np.float32)
+        for own, theirs in zip(features.codes[rows].T, self.codes.T, strict=True):
+            # Two unknown classes are not the same class.
+            related += np.where(own < 0, -2, own)[:, None] == theirs
+        return alike, related
+
+
+def fit_process(
+    features: Features, threatened: NDArray[np.bool_], rng: np.random.Generator
+) -> tuple[Process, Floats]:
+    """Return the process with the least held-out log-loss, and its held-out scores."""
+    order = np.lexsort((rng.random(len(threatened)), threatened))
+    rows = order[np.linspace(0, len(order) - 1, min(len(order), MOST_TAXA)).round().astype(int)]
+    linear = _LINEAR / len(features.of_range) + _EACH_RANGE_MEASURE * features.of_range
+    normal = features.normal[rows, : len(linear)].astype(float)
+    parts = normal, features.places[rows], features.codes[rows], linear
+    alike, related = Process(*parts, 0, np.zeros(0)).kernels(features, rows)
+    candidates, odds = [], np.zeros(len(rows))
+    for weight in _SAME_CLASS if related.any() else _SAME_CLASS[:1]:
+        odds, coefficients, left_out = _laplace(alike + weight * related, threatened[rows], odds)
+        candidates.append((weight, coefficients, left_out))
+    weight, coefficients, left_out = min(candidates, key=lambda c: log_loss(threatened[rows], c[2]))
+    process = Process(*parts, weight, coefficients)
+    held_out = process.scores(features) if len(rows) < len(order) else np.empty(len(order))
+    held_out[rows] = left_out
+    return process, held_out
+
+
+def _laplace(
+    kernel: NDArray, threatened: NDArray[np.bool_], odds: Floats
+) -> tuple[Floats, Floats, Floats]:
+    """Climb from `odds` to the mode. Return it, its coefficients and the leave-one-out scores."""
+    for _ in range(_MOST_STEPS):
+        chance = expit(odds).clip(1e-4, 1 - 1e-4)
+        noise = 1 / (chance * (1 - chance))
+        targets = odds + (threatened - chance) * noise
+        noisy = kernel.copy()
+        noisy.flat[:: len(noisy) + 1] += noise
+        factor = cho_factor(noisy.T, overwrite_a=True, check_finite=False)
+        coefficients = cho_solve(factor, targets.astype(np.float32), check_finite=False)
+        before, odds = odds, targets - noise * coefficients
+        if np.abs(odds - before).max() < _SETTLED:
+            break
+    inverse = lapack.spotri(factor[0], overwrite_c=True)[0]
+    return odds, coefficients.astype(float), expit(targets - coefficients / inverse.diagonal())
+
+
+def _squared_distances(some: Floats, others: Floats) -> NDArray[np.float32]:
+    """The sums nearly cancel, so only what is left of them may lose precision."""
+    squares = -2 * some @ others.T
+    squares += (some**2).sum(axis=1)[:, None]
+    squares += (others**2).sum(axis=1)
+    return np.abs(squares.astype(np.float32))
