@@ -5,8 +5,10 @@ from typing import Any
 
 from allauth.account.adapter import get_adapter
 from django.conf import settings
+from django.core.mail import EmailMultiAlternatives
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.template.loader import render_to_string
 from django.utils.deprecation import MiddlewareMixin
 
 from accounts.models import Notice
@@ -22,8 +24,13 @@ class MailError(FieldfareError):
 def mail_send(template: str, address: str, context: dict[str, Any]) -> None:
     """Send `template`_message.txt under the subject in `template`_subject.txt."""
     site = {"site_name": settings.SITE_NAME, "site_url": settings.SITE_URL}
+    text = get_adapter().render_mail(template, address, site | context)
+    message = EmailMultiAlternatives(text.subject, text.body, text.from_email, text.to)
+    if settings.SITE_LOGO:
+        page = render_to_string("accounts/email/with_logo.html", site | {"text": text.body})
+        message.attach_alternative(page, "text/html")
     try:
-        get_adapter().render_mail(template, address, site | context).send()
+        message.send()
     except OSError as error:
         logger.error("An e-mail could not be sent: %s", error)
         raise MailError(f"The e-mail could not be sent: {error}") from error

@@ -107,3 +107,39 @@ class Terms(models.Model):
 
     def __str__(self) -> str:
         return f"terms {self.pk}"
+
+
+class AuditEntry(models.Model):
+    """One change of a role, a setting or a map in use. A trigger refuses updates and deletes."""
+
+    class Change(models.TextChoices):
+        ROLE = "role", _("Role")
+        SETTING = "setting", _("Setting")
+        PROMOTION = "promotion", _("Promotion")
+
+    class Via(models.TextChoices):
+        PAGE = "page", _("on a page")
+        API = "api", _("through the API")
+        JOB = "job", _("in a job")
+        COMMAND = "command", _("by a command on the server")
+        AUTOMATIC = "automatic", _("by the site, under its policy")
+
+    at = models.DateTimeField(auto_now_add=True)
+    kind = models.CharField(max_length=10, choices=Change)
+    via = models.CharField(max_length=10, choices=Via)
+    actor = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    person = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    subject = models.TextField(blank=True, help_text="What changed, unless it is a person.")
+    before = models.JSONField()
+    after = models.JSONField()
+
+    class Meta:
+        verbose_name_plural = "audit entries"
+
+    def __str__(self) -> str:
+        return self.subject or str(self.person)
+
+    def changes(self) -> list[tuple[str, object, object]]:
+        return [
+            (name.replace("_", " "), self.before[name], new) for name, new in self.after.items()
+        ]

@@ -15,6 +15,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from accounts.audit import Change, audit
 from accounts.mail import MailError, mail_send
 from accounts.models import Role, User
 from accounts.signals import user_deleted
@@ -35,6 +36,7 @@ def user_add(*, email: str, role: str, name: str = "") -> User:
     user = User.objects.filter(email=email).first() or User(email=email)
     if role != Role.MANAGER:
         _keep_a_manager_besides(user)
+    before = _standing(user)
     user.role = role
     user.name = name or user.name
     try:
@@ -42,6 +44,7 @@ def user_add(*, email: str, role: str, name: str = "") -> User:
     except ValidationError as error:
         raise InputError(f"{email} cannot be added: {' '.join(error.messages)}") from error
     user.save()
+    audit(Change.ROLE, user, before, _standing(user))
     _vouch_for(user)
     return user
 
@@ -65,6 +68,7 @@ def user_change(user: User, *, role: str | None = None, suspended: bool | None =
     """Set a person's role or suspension. Return a password link if they now need one, or ""."""
     if suspended or role not in (None, Role.MANAGER):
         _keep_a_manager_besides(user)
+    before = _standing(user)
     is_promoted = role and Role.values.index(role) > Role.values.index(user.role)
     if role:
         user.role = role
@@ -72,6 +76,7 @@ def user_change(user: User, *, role: str | None = None, suspended: bool | None =
     if suspended is not None:
         user.is_active = not suspended
         user.save(update_fields=["is_active"])
+    audit(Change.ROLE, user, before, _standing(user))
     return password_link(user) if is_promoted and _vouch_for(user) else ""
 
 
@@ -86,6 +91,7 @@ def account_close(user: User, *, password: str) -> None:
 def user_delete(user: User) -> None:
     """Erase who a person was. An empty row stays, for their reports and reviews to point to."""
     _keep_a_manager_besides(user)
+    audit(Change.ROLE, user, _standing(user), {"account": "deleted"})
     EmailAddress.objects.filter(user=user).delete()
     user.notices.all().delete()
     user.email, user.name, user.role = f"{uuid4().hex}@deleted.invalid", "", Role.VOLUNTEER
@@ -98,6 +104,14 @@ def password_link(user: User) -> str:
     """Return a link that sets the password. It works once, within three days."""
     key = {"uidb36": user_pk_to_url_str(user), "key": default_token_generator.make_token(user)}
     return settings.SITE_URL + reverse("account_reset_password_from_key", kwargs=key)
+
+
+def _standing(user: User) -> dict[str, str]:
+    """Return what is stored of a person's rights, and lock it for the rest of the transaction."""
+    stored = User.objects.select_for_update(no_key=True).filter(pk=user.pk).first()
+    if stored is None:
+        return {}
+    return {"role": stored.role, "account": "active" if stored.is_active else "suspended"}
 
 
 def _vouch_for(user: User) -> bool:

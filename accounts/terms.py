@@ -7,6 +7,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from accounts.audit import Change, audit
 from accounts.models import Notice, Terms, User
 
 
@@ -32,6 +33,7 @@ def terms_replace(text: str) -> None:
     text = text.replace("\r\n", "\n")
     if text == terms_text():
         return
+    audit(Change.SETTING, "The site's terms", {"text": terms_text()}, {"text": text})
     Terms.objects.create(text=text)
     request, url = _("The terms have changed. Please read them and agree."), reverse("terms")
     Notice.objects.filter(url=url, read=False).delete()

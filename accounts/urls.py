@@ -3,12 +3,13 @@ from django.urls import include, path
 from rest_framework.routers import SimpleRouter
 
 from accounts import api
-from accounts.views import entry, managing, own
+from accounts.views import audit, entry, managing, own
 
 router = SimpleRouter()
 router.register("api/notices", api.NoticeViewSet, "api-notice")
 router.register("api/tokens", api.TokenViewSet, "api-token")
 router.register("api/people", api.PersonViewSet, "api-person")
+router.register("api/audit", audit.AuditViewSet, "api-audit")
 
 MAIL_PAGES = [
     ("email/", allauth.email, "account_email"),
@@ -30,6 +31,7 @@ urlpatterns = [
     path("manage/people/terms/", managing.terms_edit, name="terms_edit"),
     path("manage/people/<int:pk>/", managing.person_page, name="person"),
     path("manage/people/<int:pk>/delete/", managing.person_delete, name="person_delete"),
+    path("manage/site/audit/", audit.trail, name="audit"),
     path("api/account/", api.AccountView.as_view(), name="api-account"),
     path("api/account/delete/", api.AccountCloseView.as_view(), name="api-account-close"),
     *router.urls,

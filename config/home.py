@@ -10,6 +10,7 @@ from filelock import FileLock
 from fieldfare.errors import InputError
 
 SIMULATED_MARKER = "simulated"
+SECRET_KEY_FILE = "secret_key"
 
 
 def home_path() -> Path:
@@ -30,7 +31,7 @@ def open_home() -> Path:
 
 
 def secret_key(home: Path) -> str:
-    path = home / "secret_key"
+    path = home / SECRET_KEY_FILE
     with FileLock(home / "secret_key.lock"):
         path.touch(mode=0o600)
         if not path.read_text():

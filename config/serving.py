@@ -28,22 +28,24 @@ def listen(host: str, port: int) -> socket.socket:
         ) from error
 
 
-def serve(listener: socket.socket) -> None:
+def serve(listener: socket.socket, *, with_worker: bool = True) -> None:
     """Serve until interrupted, or until either process ends."""
+    from portal.site.logo import logo_check
+
+    logo_check()
     connection.close()
     # -P keeps a folder named config in the working directory from standing in for ours.
     python = [sys.executable, "-P", "-m"]
     environment = {**os.environ, "PYTHONPATH": str(settings.BASE_DIR)}
     web = [
         *("gunicorn", "config.wsgi", "--preload", f"--bind=fd://{listener.fileno()}"),
-        f"--workers={os.environ.get('WEB_CONCURRENCY', 2)}",
+        f"--workers={settings.WEB_PROCESSES}",
         *("--threads=4", "--timeout=300", "--graceful-timeout=5", "--log-level=warning"),
         *("--no-control-socket", f"--chdir={settings.BASE_DIR}"),
     ]
-    processes = [
-        subprocess.Popen([*python, *web], env=environment, pass_fds=[listener.fileno()]),
-        subprocess.Popen([*python, "config", "worker"], env=environment),
-    ]
+    processes = [subprocess.Popen([*python, *web], env=environment, pass_fds=[listener.fileno()])]
+    if with_worker:
+        processes.append(subprocess.Popen([*python, "config", "worker"], env=environment))
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     print(f"Serving at {settings.SITE_URL} (Ctrl+C stops it)", file=sys.stderr)
     try:

@@ -1,21 +1,27 @@
 """Django settings. docs/configuration.md lists what the environment can change."""
 
+from email.utils import formataddr
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import environ
 from django.utils.translation import to_language
 
+from config.address import site_address
 from config.database.server import EmbeddedServer
 from config.geolibraries import bundled_library, drop_foreign_proj_data
 from config.home import SIMULATED_MARKER, open_home, secret_key
+from config.logs import name_the_route
 
 env = environ.Env()
 BASE_DIR = Path(__file__).resolve().parent.parent
 HOME = open_home()
 
 SITE_NAME = env.str("FIELDFARE_SITE_NAME", "Fieldfare")
-SITE_URL = env.str("FIELDFARE_URL", "http://127.0.0.1:8000").rstrip("/")
+SITE_LOGO = env.str("FIELDFARE_SITE_LOGO", "") and str(
+    Path(env.str("FIELDFARE_SITE_LOGO")).resolve()
+)
+SITE_URL = site_address(env.str("FIELDFARE_URL", "http://127.0.0.1:8000"))
 SIMULATED = (HOME / SIMULATED_MARKER).exists()
 # The simulated island lies in open ocean, where a real basemap shows nothing.
 BASEMAP_URL = env.str(
@@ -32,12 +38,23 @@ LAYER_CATALOGUE_URL = env.str(
 ).rstrip("/")
 
 DEBUG = False
-SECRET_KEY = env.str("FIELDFARE_SECRET_KEY", "") or secret_key(HOME)
+GIVEN_SECRET_KEY = env.str("FIELDFARE_SECRET_KEY", "")
+SECRET_KEY = GIVEN_SECRET_KEY or secret_key(HOME)
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", urlsplit(SITE_URL).hostname]
 CSRF_TRUSTED_ORIGINS = [SITE_URL]
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SITE_URL.startswith("https://")
-# Anyone can send forwarding headers, so they count only as far as proxies are declared.
-PROXIES = ALLAUTH_TRUSTED_PROXY_COUNT = env.int("FIELDFARE_PROXIES", 0)
+HTTPS = SITE_URL.startswith("https://")
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = HTTPS
+SECURE_SSL_HOST = urlsplit(SITE_URL).netloc
+SECURE_REDIRECT_EXEMPT = ["^health/$"]
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 if HTTPS else 0
+SECURE_HSTS_INCLUDE_SUBDOMAINS = HTTPS
+# Joining the browsers' preload list binds a whole domain for years, so it is its owner's to ask.
+SILENCED_SYSTEM_CHECKS = ["security.W021"]
+# Anyone can send forwarding headers, so they count only as far as there are proxies. `serve` does
+# not speak HTTPS, so such an address means at least one.
+PROXIES = ALLAUTH_TRUSTED_PROXY_COUNT = env.int("FIELDFARE_PROXIES", 1 if HTTPS else 0)
+WEB_PROCESSES = env.int("WEB_CONCURRENCY", 2)
+LEAST_FREE_DISK_MB = env.int("FIELDFARE_LEAST_FREE_DISK_MB", 1000)
 SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if PROXIES else None
 # Browsers share cookies between ports, so the demo would sign people out of a real site.
 SESSION_COOKIE_NAME = "fieldfare_demo" if SIMULATED else "fieldfare"
@@ -105,6 +122,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
+    "accounts.audit.note_who_acts",
     "accounts.mail.MailFailureMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
 ]
@@ -184,7 +202,9 @@ SENDS_MAIL = bool(MAIL_SERVER)
 globals().update(env.email_url_config(MAIL_SERVER or "dummymail://"))
 ACCOUNT_EMAIL_VERIFICATION = "mandatory" if SENDS_MAIL else "none"
 EMAIL_TIMEOUT = 15
-DEFAULT_FROM_EMAIL = env.str("FIELDFARE_MAIL_FROM", f"fieldfare@{urlsplit(SITE_URL).hostname}")
+DEFAULT_FROM_EMAIL = env.str(
+    "FIELDFARE_MAIL_FROM", formataddr((SITE_NAME, f"fieldfare@{urlsplit(SITE_URL).hostname}"))
+)
 
 API_VISITOR_RATE = env.int("FIELDFARE_API_VISITOR_RATE", 300)
 # Room for a phone that comes back into signal and sends a day's reports at once.
@@ -220,6 +240,7 @@ SPECTACULAR_SETTINGS = {
     "COMPONENT_SPLIT_REQUEST": True,
     "ENUM_NAME_OVERRIDES": {
         "MapKindEnum": "models_app.models.Kind",
+        "ChangeEnum": "accounts.audit.Change",
         "NewDecisionEnum": "occurrences.api.reviews.DECISIONS",
     },
 }
@@ -227,8 +248,19 @@ SPECTACULAR_SETTINGS = {
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {
+        "discreet": {
+            "class": "config.logs.Discreet",
+            "format": "%(asctime)s %(levelname)s %(name)s: %(message)s",
+        }
+    },
+    "handlers": {
+        "stderr": {
+            "class": "logging.StreamHandler",
+            "formatter": "discreet",
+            "filters": [name_the_route],
+        }
+    },
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django.request": {"level": "ERROR"}, "rasterio": {"level": "ERROR"}},
+    "loggers": {"jobs": {"level": "INFO"}, "rasterio": {"level": "ERROR"}},
 }

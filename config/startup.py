@@ -5,13 +5,9 @@ import sys
 
 import django
 from django.conf import settings
-from django.core.management import call_command
-from django.db import OperationalError, connection
-from django.db.migrations.executor import MigrationExecutor
+from django.db import DatabaseError, OperationalError, connection
 
 from fieldfare.errors import FieldfareError
-
-MIGRATION_LOCK = "hashtext('fieldfare.migrate')"
 
 
 def load_django() -> None:
@@ -19,8 +15,8 @@ def load_django() -> None:
     django.setup()
 
 
-def open_site() -> None:
-    """Load Django, start the embedded database if the site uses it, and migrate."""
+def open_database() -> None:
+    """Load Django, start the embedded database if the site uses it, and connect."""
     load_django()
     if settings.EMBEDDED_SERVER:
         settings.EMBEDDED_SERVER.start()
@@ -28,11 +24,26 @@ def open_site() -> None:
         connection.ensure_connection()
     except OperationalError as error:
         raise FieldfareError(f"The database cannot be reached: {error}") from error
-    with connection.cursor() as cursor:
-        cursor.execute(f"SELECT pg_advisory_lock({MIGRATION_LOCK})")
-        executor = MigrationExecutor(connection)
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            print("Preparing the database", file=sys.stderr)
-            call_command("createcachetable", verbosity=0)
-            call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
-        cursor.execute(f"SELECT pg_advisory_unlock({MIGRATION_LOCK})")
+
+
+def open_site() -> None:
+    """Open the database and bring it up to this release, backing up what it holds first."""
+    open_database()
+    from config.backup.making import backup_before_migrating
+    from config.backup.tables import holds_rows
+    from config.database import schema
+    from jobs.locks import locked
+
+    with locked(schema.SCHEMA_LOCK):
+        applied = schema.applied_migrations()
+        advice = "Upgrade Fieldfare, or restore a backup that this release made."
+        schema.refuse_if_newer(applied, "The database", advice)
+        if not schema.is_behind():
+            return
+        if applied and holds_rows():
+            print(f"Backed up the database to {backup_before_migrating()}", file=sys.stderr)
+        print("Preparing the database", file=sys.stderr)
+        try:
+            schema.migrate()
+        except DatabaseError as error:
+            raise FieldfareError(f"The database could not be prepared: {error}") from error

@@ -2,11 +2,16 @@
 
 import uuid
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 
 from django.core.files import File
 from django.core.files.storage import default_storage
+from django.db import Error, transaction
+
+from jobs.locks import locked, try_shared_lock
+
+DELETION_LOCK = "fieldfare.deletions"
 
 
 def local_path(name: str) -> Path:
@@ -27,15 +32,45 @@ def storing(paths: Iterable[Path], folder: str) -> Iterator[list[str]]:
                 names.append(default_storage.save(f"{folder}/{path.name}", File(content)))
         yield names
     except BaseException:
-        discard(names)
+        delete_now(names)
         raise
 
 
+def stored_names(folder: str = "") -> Iterator[str]:
+    """Yield the name of every stored file, whichever app keeps it."""
+    with suppress(FileNotFoundError):  # the folder has just gone, or nothing was ever stored
+        folders, files = default_storage.listdir(folder)
+        yield from (folder + name for name in sorted(files))
+        for name in sorted(folders):
+            yield from stored_names(f"{folder}{name}/")
+
+
+def deletions_held() -> AbstractContextManager[None]:
+    """Make `discard`, in every process, leave its files to a worker until the block ends."""
+    return locked(DELETION_LOCK)
+
+
 def discard(names: Iterable[str]) -> None:
-    """Delete files, and then the folders that held only them."""
+    """Delete files that a row has named. A backup that is under way gets them first."""
+    from jobs.tasks import discard_later
+
+    if not (names := list(names)):
+        return
+    try:
+        with transaction.atomic():
+            if try_shared_lock(DELETION_LOCK):
+                delete_now(names)
+            else:
+                discard_later.configure(schedule_in={"minutes": 5}).defer(names=names)
+    except Error:
+        delete_now(names)  # the caller is clearing up after a transaction that has failed
+
+
+def delete_now(names: Iterable[str]) -> None:
+    """Delete files that no stored row names, and then the folders that held only them."""
     names = list(names)
     for name in names:
         default_storage.delete(name)
-    for folder in {name.rpartition("/")[0] for name in names}:
+    for folder in sorted({name.rpartition("/")[0] for name in names} - {""}, reverse=True):
         if default_storage.exists(folder) and not any(default_storage.listdir(folder)):
             default_storage.delete(folder)

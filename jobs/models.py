@@ -1,3 +1,5 @@
+from datetime import timedelta
+
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
@@ -13,13 +15,16 @@ class JobState(models.TextChoices):
 
 
 UNFINISHED = (JobState.WAITING, JobState.RUNNING)
+STOPPED = (JobState.FAILED, JobState.CANCELLED)
+UPLOADS_KEPT_FOR = timedelta(days=7)
 
 
 class Job(models.Model):
     title = models.CharField(max_length=300)
     function = models.CharField(max_length=200, help_text="Dotted path of what the worker calls.")
     arguments = models.JSONField()
-    uploads = models.JSONField(default=list, help_text="Stored files, deleted when the job ends.")
+    uploads = models.JSONField(default=list, help_text="Stored files, kept while it may still run.")
+    uploads_deleted = models.BooleanField(default=False)
     started_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
 
@@ -27,6 +32,8 @@ class Job(models.Model):
     progress = models.FloatField(default=0)
     step = models.TextField(blank=True)
     alive_at = models.DateTimeField(null=True)
+    ended_at = models.DateTimeField(null=True)
+    attempts = models.PositiveIntegerField(default=1)
     cancel_requested = models.BooleanField(default=False)
 
     lines = models.JSONField(default=list, help_text="What came of it, or why it failed.")
@@ -41,3 +48,17 @@ class Job(models.Model):
     @property
     def is_unfinished(self) -> bool:
         return self.state in UNFINISHED
+
+    @property
+    def has_stopped(self) -> bool:
+        return self.state in STOPPED
+
+
+class Backup(models.Model):
+    """A backup of the database and the files that was written in full."""
+
+    made_at = models.DateTimeField()
+    size = models.BigIntegerField(help_text="In bytes.")
+
+    def __str__(self) -> str:
+        return f"backup of {self.made_at}"

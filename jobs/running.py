@@ -2,16 +2,21 @@
 
 import logging
 import threading
+import time
 from datetime import timedelta
 
-from django.db import DatabaseError, connection
+from django.core.exceptions import ObjectDoesNotExist
+from django.db import DatabaseError, connection, transaction
+from django.db.models import QuerySet
 from django.db.models.functions import Now
+from django.utils import timezone
 from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 
+from accounts.audit import Via, acting
 from fieldfare.errors import CancelledError, FieldfareError
 from jobs.files import discard
-from jobs.models import Job, JobState
+from jobs.models import UPLOADS_KEPT_FOR, Job, JobState
 
 logger = logging.getLogger(__name__)
 SECONDS_BETWEEN_BEATS = 0.5
@@ -48,30 +53,53 @@ def job_run(job_id: int) -> None:
     if not waiting.update(state=JobState.RUNNING, alive_at=Now()):
         return
     job = Job.objects.get(pk=job_id)
-    heartbeat = Heartbeat(job)
+    logger.info("Job %s started: %s, for member %s", job.pk, job.function, job.started_by_id)
+    started, heartbeat = time.monotonic(), Heartbeat(job)
     heartbeat.start()
     try:
-        function = import_string(job.function)
-        result = function(job=job, progress=heartbeat.progress, **job.arguments)
+        with acting(Via.JOB, lambda: job.started_by):
+            function = import_string(job.function)
+            result = function(job=job, progress=heartbeat.progress, **job.arguments)
         job.state, job.lines, job.next_url = JobState.DONE, result.lines, result.next_url
     except CancelledError:
         job.state = JobState.CANCELLED
     except FieldfareError as error:
         job.state, job.lines = JobState.FAILED, [str(error)]
+    except ObjectDoesNotExist:
+        logger.exception("Job %s failed", job_id)
+        job.state, job.lines = JobState.FAILED, [_("Something that it needs has been deleted.")]
     except Exception:
         logger.exception("Job %s failed", job_id)
         job.state, job.lines = JobState.FAILED, [_("An error stopped it. The site's log has more.")]
     finally:
         heartbeat.finished.set()
         heartbeat.join()
-    job.save(update_fields=["state", "lines", "next_url"])
-    discard(job.uploads)
+    job.ended_at = timezone.now()
+    job.save(update_fields=["state", "lines", "next_url", "ended_at"])
+    logger.info("Job %s ended after %.1f s: %s", job.pk, time.monotonic() - started, job.state)
+    if job.state == JobState.DONE:
+        _uploads_delete(job)
+
+
+def jobs_fail(jobs: QuerySet[Job], reason: str) -> int:
+    return jobs.update(state=JobState.FAILED, lines=[reason], ended_at=Now())
 
 
 def jobs_fail_abandoned() -> None:
     """End the jobs whose worker was killed, which would otherwise look busy for ever."""
-    for job in Job.objects.filter(state=JobState.RUNNING, alive_at__lt=Now() - SILENCE_MEANS_DEAD):
-        job.state = JobState.FAILED
-        job.lines = [_("The worker stopped before this finished. Start it again.")]
-        job.save(update_fields=["state", "lines"])
-        discard(job.uploads)
+    silent = Job.objects.filter(state=JobState.RUNNING, alive_at__lt=Now() - SILENCE_MEANS_DEAD)
+    if count := jobs_fail(silent, _("The worker stopped before this finished.")):
+        logger.warning("%s jobs failed, because their worker stopped", count)
+
+
+@transaction.atomic
+def uploads_delete_old() -> None:
+    """Delete the uploads of jobs that nobody has tried again in time."""
+    ended = Job.objects.filter(ended_at__lt=Now() - UPLOADS_KEPT_FOR, uploads_deleted=False)
+    for job in ended.exclude(uploads=[]).select_for_update():
+        _uploads_delete(job)
+
+
+def _uploads_delete(job: Job) -> None:
+    Job.objects.filter(pk=job.pk).update(uploads_deleted=True)
+    discard(job.uploads)

@@ -1,6 +1,7 @@
 from procrastinate.contrib.django import app
 
-from jobs.running import job_run, jobs_fail_abandoned
+from jobs.files import discard
+from jobs.running import job_run, jobs_fail_abandoned, uploads_delete_old
 
 
 @app.task
@@ -12,3 +13,14 @@ def run_job(job_id: int) -> None:
 @app.task(queueing_lock="fail_abandoned_jobs")
 def fail_abandoned_jobs(timestamp: int) -> None:
     jobs_fail_abandoned()
+
+
+@app.periodic(cron="23 * * * *")
+@app.task(queueing_lock="delete_old_uploads")
+def delete_old_uploads(timestamp: int) -> None:
+    uploads_delete_old()
+
+
+@app.task
+def discard_later(names: list[str]) -> None:
+    discard(names)

@@ -10,6 +10,7 @@ from django.db.models import Exists, Max, OuterRef, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from accounts.audit import Change, audit
 from accounts.models import User
 from fieldfare.errors import InputError
 from models_app.locks import lock_taxa
@@ -85,6 +86,8 @@ def version_publish(
     version.number = (earlier.aggregate(number=Max("number"))["number"] or 0) + 1
     version.state = State.CANDIDATE if version.lineage().exists() else State.CURRENT
     version.save()
+    if version.state == State.CURRENT:
+        _audit(version, {}, {"current version": version.number})
     version.layers.set(layers)
     trained_on = pd.DataFrame({"observation_id": report_ids}).assign(version_id=version.pk)
     copy_in(TrainingReport._meta.db_table, trained_on)
@@ -109,6 +112,7 @@ def version_promote(*, version: ModelVersion, user: User | None = None) -> Model
     _set_state(replaced, State.RETIRED)
     _set_state(version, State.CURRENT)
     Promotion.objects.create(version=version, replaced=replaced, promoted_by=user)
+    _audit(version, {"current version": replaced.number}, {"current version": version.number})
     if was_retired:
         version_went_live.send(ModelVersion, version=version)
     return version
@@ -121,6 +125,8 @@ def version_retire(*, version: ModelVersion) -> None:
     version.refresh_from_db(fields=["state"])
     if version.state == State.CURRENT:
         raise InputError(_("The current version retires when another is promoted."))
+    name = f"version {version.number}"
+    _audit(version, {name: version.state}, {name: State.RETIRED})
     _set_state(version, State.RETIRED)
 
 
@@ -143,6 +149,11 @@ def version_export(*, version: ModelVersion, folder: Path) -> list[Path]:
     return [
         shutil.copyfile(version.raster(name), folder / f"{name}.tif") for name in version.rasters
     ]
+
+
+def _audit(version: ModelVersion, before: dict[str, object], after: dict[str, object]) -> None:
+    subject = f"{version.taxon.name}: {version.kind} map of {version.area}"
+    audit(Change.PROMOTION, subject, before, after)
 
 
 def _set_state(version: ModelVersion, state: State) -> None:

@@ -7,6 +7,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet, Value
 from django.utils.translation import gettext as _
 
 from accounts.access import Viewer, has_role
+from accounts.audit import Change, audit
 from accounts.models import Role, User
 from fieldfare.errors import InputError
 from occurrences.models import Region, Taxon
@@ -69,7 +70,19 @@ def scope_set(
     if unknown := set(groups) - set(known):
         raise InputError(_("No taxon is in the group %(group)s.") % {"group": min(unknown)})
     limits = {"groups": groups, "any_taxon": not (taxa or groups), "anywhere": not regions}
+    before = _in_words(expert)
     scope, _is_new = Scope.objects.update_or_create(expert=expert, defaults=limits)
     scope.taxa.set(taxa)
     scope.regions.set(regions)
+    audit(Change.ROLE, expert, before, _in_words(expert))
     return scope
+
+
+def _in_words(expert: User) -> dict[str, str]:
+    scope = Scope.objects.filter(expert=expert).first()
+    taxa = [*scope.groups, *scope.taxa.values_list("name", flat=True)] if scope else []
+    regions = scope.regions.values_list("name", flat=True) if scope else []
+    return {
+        "reviews species": ", ".join(sorted(taxa)) or "all",
+        "reviews regions": ", ".join(sorted(regions)) or "all",
+    }

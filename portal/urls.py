@@ -1,5 +1,5 @@
 from django.urls import include, path
 
-FEATURES = ("account", "public", "volunteer")
+FEATURES = ("account", "public", "site", "volunteer")
 
 urlpatterns = [path("", include(f"portal.{feature}.urls")) for feature in FEATURES]

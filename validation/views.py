@@ -30,7 +30,7 @@ class RetrainingForm(forms.Form):
 def dashboard(request: HttpRequest) -> HttpResponse:
     if area := StudyArea.objects.only("pk").first():
         return redirect("accuracy", area.pk)
-    return render(request, "validation/no_area.html")
+    return redirect("first_run")
 
 
 @for_managers

@@ -48,7 +48,8 @@ def demo(port: int, no_serve: bool, as_json: bool) -> None:
 @commands.command("serve")
 @port_option
 @click.option("--host", default=LOOPBACK, show_default=True, help="Address to listen on.")
-def serve(port: int, host: str) -> None:
+@click.option("--no-worker", is_flag=True, help="Leave jobs to a separate `worker`.")
+def serve(port: int, host: str, no_worker: bool) -> None:
     """Serve the site, with one job worker."""
     from config import serving
     from config.startup import open_site
@@ -56,7 +57,7 @@ def serve(port: int, host: str) -> None:
     listener = serving.listen(host, port)
     os.environ.setdefault("FIELDFARE_URL", f"http://{f'[{host}]' if ':' in host else host}:{port}")
     open_site()
-    serving.serve(listener)
+    serving.serve(listener, with_worker=not no_worker)
 
 
 @commands.command("worker")

@@ -2,7 +2,9 @@
 
 from typing import Any
 
-from fieldfare.errors import CancelledError
+from django.utils.translation import gettext as _
+
+from fieldfare.errors import CancelledError, InputError
 from fieldfare.progress import Progress
 from jobs.files import discard, local_path
 from jobs.models import Job
@@ -47,5 +49,5 @@ def undo_import(*, job: Job, progress: Progress, run_id: int) -> JobResult:
 def _draft(draft_id: int) -> ImportDraft:
     draft = ImportDraft.objects.filter(pk=draft_id).first()
     if draft is None:
-        raise CancelledError
+        raise InputError(_("Its upload has been discarded or imported. Upload the file again."))
     return draft

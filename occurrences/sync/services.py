@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from accounts.audit import Change, audit
 from accounts.models import Role, User
 from fieldfare.errors import InputError
 from fieldfare.progress import Progress
@@ -37,6 +38,7 @@ def sync_set(
 ) -> Sync:
     """Add or change a sync. A new one with no `taxa` follows those reported in the area so far."""
     sync, is_new = Sync.objects.get_or_create(area=area, service=service)
+    before = {} if is_new else _settings_of(sync)
     names = {checked_name(name) for name in taxa if name.strip()}
     named = taxa_ensure([(name, "", "") for name in sorted(names)])
     followed = list(named.values()) or list(taxa_reported_in(area) if is_new else ())
@@ -47,7 +49,19 @@ def sync_set(
     sync.daily = sync.daily if daily is None else daily
     sync.manager = user or sync.manager
     sync.save(update_fields=["daily", "manager"])
+    audit(Change.SETTING, f"Sync {sync}", before, _settings_of(sync))
     return sync
+
+
+@transaction.atomic
+def sync_remove(sync: Sync) -> None:
+    audit(Change.SETTING, f"Sync {sync}", _settings_of(sync), {})
+    sync.delete()
+
+
+def _settings_of(sync: Sync) -> dict[str, object]:
+    names = sync.taxa.order_by("name").values_list("name", flat=True)
+    return {"daily": sync.daily, "species": ", ".join(names)}
 
 
 def sync_start(*, sync: Sync, user: User) -> Job:

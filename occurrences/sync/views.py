@@ -9,7 +9,7 @@ from accounts.access import SignedInRequest, for_managers
 from fieldfare.errors import InputError
 from occurrences.models import ImportRun, StudyArea, Sync
 from occurrences.sync.forms import NewSyncForm, SyncForm
-from occurrences.sync.services import sync_set, sync_start
+from occurrences.sync.services import sync_remove, sync_set, sync_start
 
 IMPORTS_LISTED = 10
 
@@ -59,5 +59,5 @@ def sync_run_now(request: SignedInRequest, pk: int) -> HttpResponse:
 @for_managers
 @require_POST
 def sync_delete(request: HttpRequest, pk: int) -> HttpResponse:
-    get_object_or_404(Sync, pk=pk).delete()
+    sync_remove(get_object_or_404(Sync, pk=pk))
     return redirect("syncs")

@@ -6,6 +6,7 @@ from collections.abc import Collection
 from django.db.models import F, Q
 from django.utils.translation import gettext as _
 
+from accounts.audit import Change, audit
 from fieldfare.errors import InputError
 from fieldfare.names import name_key
 from occurrences.models import Observation
@@ -15,6 +16,8 @@ from occurrences.signals import observations_changed
 
 def sensitivity_mark(taxon_ids: Collection[int]) -> None:
     """Mark taxa and hide their reports. Call it while `changing_taxa`, as the others here."""
+    new = Taxon.objects.filter(pk__in=taxon_ids, sensitive=False).values_list("name", flat=True)
+    audit(Change.SETTING, "Sensitive species", dict.fromkeys(new, False), dict.fromkeys(new, True))
     _hide(taxon_ids, inherited=False)
 
 
@@ -34,6 +37,7 @@ def sensitivity_lift(taxon: Taxon) -> None:
             _("%(taxon)s is sensitive because %(cause)s is. Unmark that first.")
             % {"taxon": taxon, "cause": Taxon.objects.get(pk=remaining[taxon.pk])}
         )
+    audit(Change.SETTING, "Sensitive species", {taxon.name: True}, {taxon.name: False})
     freed = {taxon.pk, *_reach(marked)} - set(remaining)
     Taxon.with_merged.filter(Q(pk__in=freed) | Q(merged_into__in=freed)).update(
         sensitive=False, inherits_sensitivity=False

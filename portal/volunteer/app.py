@@ -17,18 +17,17 @@ from occurrences.forms.report import ReportForm
 from occurrences.models import Taxon
 from occurrences.models.taxon import Synonym
 from occurrences.views.reports import form_page
-
-ICON_SIDES = (192, 512)
+from portal.site.logo import ICON_SIDES, icon_url, logo_url
 
 
 @for_anyone
 def manifest(request: HttpRequest) -> JsonResponse:
     icons = [
         {
-            "src": static(f"img/icon-{side}.png"),
+            "src": icon_url(side),
             "sizes": f"{side}x{side}",
             "type": "image/png",
-            "purpose": "any maskable",
+            "purpose": "any" if settings.SITE_LOGO else "any maskable",
         }
         for side in ICON_SIDES
     ]
@@ -55,7 +54,7 @@ def service_worker(request: HttpRequest) -> HttpResponse:
     """Tell static/js/service-worker.js what to keep. A worker controls only paths below its own."""
     linked = re.findall(rf'"({settings.STATIC_URL}[^"]+)"', offline_form(request).text)
     modules = (settings.BASE_DIR / "static" / "js").glob("*.js")
-    files = {*linked, *(static(f"js/{module.name}") for module in modules)}
+    files = {*linked, logo_url(), *(static(f"js/{module.name}") for module in modules)}
     site = {
         "form": reverse("report_new"),
         "offlineForm": reverse("offline_form"),

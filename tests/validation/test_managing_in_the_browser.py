@@ -14,7 +14,7 @@ def test_from_an_empty_site_to_an_accuracy_report_without_a_command(client, mana
         return client.get(job.next_url).text
 
     client.force_login(manager)
-    assert "Start with a study area" in client.get("/manage/").text
+    assert "Add a study area" in client.get("/manage/", follow=True).text
     with ExitStack() as files:
         boundary, records, *layers = (
             files.enter_context(path.open("rb"))

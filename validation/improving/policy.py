@@ -7,6 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from accounts.audit import Change, audit
 from accounts.models import Role, User
 from fieldfare.errors import InputError
 from models_app.models import ModelVersion, State
@@ -22,16 +23,19 @@ MONTH = timedelta(days=365.25 / 12)
 MONTHS_TO_PROVE = 12
 
 
+@transaction.atomic
 def policy_set(*, area: StudyArea, user: User | None, **values: Any) -> RetrainingPolicy:
     """Change the given values. The policy's jobs run in the name of `user`, or else a manager."""
     policy = policy_of(area)
     owner = user or User.objects.filter(role=Role.MANAGER, is_active=True).order_by("pk").first()
     if owner is None:
         raise InputError(_("A policy runs in a manager's name. Add a manager first."))
+    before = policy.as_json()
     for name, value in {**values, "set_by": owner}.items():
         setattr(policy, name, value)
     policy.full_clean()
     policy.save()
+    audit(Change.SETTING, f"Retraining policy of {area}", before, policy.as_json())
     return policy
 
 

@@ -6,6 +6,7 @@ from typing import Any
 import rasterio
 from django.db import transaction
 
+from accounts.audit import Via, acting
 from fieldfare.improvement.promotion import proof
 from fieldfare.rasters.sampling import values_at
 from models_app.locks import lock_taxa
@@ -48,7 +49,8 @@ def promote_if_proven(candidate: ModelVersion) -> str:
     if not (check and check["automatic"]):
         return ""
     if check["state"] == "proven":
-        version_promote(version=candidate)
+        with acting(Via.AUTOMATIC):
+            version_promote(version=candidate)
         promotion = candidate.promotions.latest("pk")
         AutomaticPromotion.objects.create(promotion=promotion, evidence=check)
     return check["state"]

@@ -7,7 +7,9 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.forms import model_to_dict
 
+from accounts.audit import Change, audit
 from fieldfare.errors import InputError
 from models_app.models import ModelVersion
 from models_app.models.terms import Terms, TermsInForce, terms_in_force
@@ -21,6 +23,7 @@ VALUES = ("target", "alpha", "minimum_reports", "max_error_m")
 def terms_set(*, area: StudyArea, taxon: Taxon | None, **values: float | None) -> None:
     """Change the named values. None inherits again, and terms that set nothing are removed."""
     terms, _ = Terms.objects.select_for_update().get_or_create(area=area, taxon=taxon)
+    before = model_to_dict(terms, VALUES)
     for name, value in values.items():
         if value is not None and not math.isfinite(value):
             raise InputError(f"{name} must be a number, not {value}.")
@@ -30,6 +33,8 @@ def terms_set(*, area: StudyArea, taxon: Taxon | None, **values: float | None) -
     except ValidationError as error:
         faults = (f"{name}: {' '.join(texts)}" for name, texts in error.message_dict.items())
         raise InputError(" ".join(faults)) from error
+    subject = f"Targets of {taxon.name} in {area}" if taxon else f"Targets of {area}"
+    audit(Change.SETTING, subject, before, model_to_dict(terms, VALUES))
     if all(getattr(terms, name) is None for name in VALUES):
         terms.delete()
     else:

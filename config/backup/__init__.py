@@ -1,0 +1,1 @@
+"""Backing up a site's database, files and key, and restoring them."""

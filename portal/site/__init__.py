@@ -1,0 +1,1 @@
+"""The site itself: its first run, its state and its logo."""
