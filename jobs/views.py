@@ -54,4 +54,5 @@ def retry(request: SignedInRequest, pk: int) -> HttpResponse:
 @require_safe
 def health(request: HttpRequest) -> JsonResponse:
     found = recent_health()
-    return JsonResponse({"ok": found.ok, **vars(found)}, status=200 if found.ok else 503)
+    answer = {"ok": found.ok, "checks": found.checks, "last_backup": found.last_backup}
+    return JsonResponse(answer, status=200 if found.ok else 503)
