@@ -29,6 +29,8 @@ HEADERS = {
     "genus": "genus genusname",
 }
 COLUMNS = ["row", "name", "category", "criteria", "year", "assessment_id", "taxon_id"]
+# National lists often write "EN B1ab(iii)" in one cell.
+_WITH_CRITERIA = r"^(CR|EN|VU|NT)[\s:,]+([(\[]?[A-E](?:[\d;+)\]].*)?)$"
 _YEAR = r"(?<!\d)((?:19|20)\d\d)(?!\d)"
 
 
@@ -66,6 +68,9 @@ def read_assessments(
 
         is_epithet = rows["name"].str.fullmatch("[a-z-]+") & (rows["genus"] != "")
         rows["name"] = rows["name"].mask(is_epithet, rows["genus"] + " " + rows["name"])
+        both = rows["category"].str.extract(_WITH_CRITERIA)
+        rows["category"] = both[0].fillna(rows["category"])
+        rows["criteria"] = rows["criteria"].mask(rows["criteria"] == "", both[1].fillna(""))
         codes = rows["category"].map({t: category_code(t) for t in rows["category"].unique()})
         years = rows["year"].str.replace(r"^(\d)[,. ](\d{3})$", r"\1\2", regex=True)
         years = years.str.extract(_YEAR)[0]

@@ -16,7 +16,7 @@ from fieldfare.progress import Progress, silent
 from fieldfare.ranges.files import read_counted
 from fieldfare.records.sources import header_key
 from fieldfare.threat.assessments import read_assessments
-from fieldfare.threat.labels import label_taxa
+from fieldfare.threat.labels import latest_labels, match_assessments
 from fieldfare.threat.layers import find_layers
 from fieldfare.threat.predictor_table import read_predictor_table
 from fieldfare.threat.predictors import combine, predictors_from_records
@@ -91,10 +91,9 @@ class ThreatInputs:
             if (key := name_key(name)) not in placed:
                 self._spellings.setdefault(key, clean_name(name))
         self.taxa = pd.Index(sorted(self._spellings.values()), name="taxon")
-        self.labels, self.latest_labels = (
-            label_taxa(assessments.rows, self.taxa, synonyms=synonyms, until=until)
-            for until in (files.until, None)
-        )
+        matched = match_assessments(assessments.rows, self.taxa, synonyms=synonyms)
+        self.labels = latest_labels(matched, until=files.until)
+        self.latest_labels = latest_labels(matched)
 
     def predictors(self, progress: Progress = silent) -> pd.DataFrame:
         """Return a row for every taxon of every file, after the chosen cleaning."""
@@ -158,11 +157,10 @@ class ThreatInputs:
 
 
 def _synonyms(checklist: Path) -> list[tuple[str, str]]:
-    """Return each name that is only ever a synonym, with each name that it is placed under."""
+    """Pair each name that is only ever a plain synonym with each name that it is under."""
     names = read_names(checklist)
-    stands = names["name"] == names["accepted"]
-    placed = names[~names["key"].isin(names["key"][stands]) & (names["accepted"] != "")]
-    placed = placed[~placed["doubtful"]]
+    unsafe = names["key"][(names["name"] == names["accepted"]) | names["doubtful"]]
+    placed = names[~names["key"].isin(unsafe) & (names["accepted"] != "")]
     return list(zip(placed["name"], placed["accepted"], strict=True))
 
 

@@ -17,7 +17,7 @@ SHAPES = (((30,), 0.1), ((40, 20), 0.3), ((50, 30, 10), 0.3))
 INNER_FOLDS = 3
 _BATCH = 96
 _FEWEST_STEPS, _EPOCHS, _CHECKS = 120, 6, 6
-_LEARNING_RATE, _DECAY = 0.01, 0.003
+_LEARNING_RATE, _DECAY = 0.01, 0.015
 
 
 @dataclass(frozen=True)

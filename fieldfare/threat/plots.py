@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from fieldfare.plots.base import BAD, GOOD, INK, SOFT, legend_below, render
+from fieldfare.plots.base import BAD, GOOD, INK, LINE, SOFT, legend_below, render
 from fieldfare.threat.columns import label_of
 from fieldfare.threat.explanation import Explanation
 from fieldfare.threat.methods import EOO_LIMIT_KM2
@@ -129,6 +129,7 @@ def explanation_chart(explanation: Explanation, *, with_values: Collection[str] 
         names.append(f"{len(rest)} more")
 
     def draw(axes: "Axes") -> None:
+        axes.use_sticky_edges = False
         reached = explanation.base
         for row, step in enumerate(steps):
             axes.barh(row, step, left=reached, color=BAD if step > 0 else GOOD)
@@ -136,7 +137,6 @@ def explanation_chart(explanation: Explanation, *, with_values: Collection[str] 
         axes.axvline(explanation.base, color=SOFT, linestyle=":", label="Typical taxon")
         axes.axvline(explanation.probability, color=INK, linestyle="-", label="This taxon")
         _name_rows(axes, names)
-        axes.use_sticky_edges = False
         axes.set_xlabel("Probability of threat")
         legend_below(axes)
 
@@ -144,23 +144,30 @@ def explanation_chart(explanation: Explanation, *, with_values: Collection[str] 
 
 
 def study_chart(rows: Sequence[Summary], label: str, metric: str = "tss") -> bytes:
-    """One line for each method, along a study's variants."""
-    places = list(dict.fromkeys(row["variant"] for row in rows))
-    is_number = not isinstance(places[0], str)
+    """Each method's scores: a line along numbered variants, and a row of dots for a named one."""
+    variants = list(dict.fromkeys(row["variant"] for row in rows))
+    named, title = isinstance(variants[0], str), "TSS" if metric == "tss" else metric.title()
 
     def draw(axes: "Axes") -> None:
-        for (method, name), marker in zip(METHODS.items(), _MARKERS, strict=True):
+        for at, (method, name) in enumerate(METHODS.items()):
             found = {row["variant"]: row[metric] for row in rows if row["method"] == method}
-            y = [float("nan") if found.get(p) is None else found[p] for p in places]
-            x = places if is_number else range(len(places))
-            axes.plot(x, y, marker=marker, markersize=3, label=name if found else None)
-        if not is_number:
-            axes.set_xticks(range(len(places)), places, rotation=90 if len(places) > 6 else 0)
-        axes.set(xlabel=label, ylabel="TSS" if metric == "tss" else metric.capitalize())
-        axes.grid(axis="y")
+            scores = [float("nan") if found.get(v) is None else found[v] for v in variants]
+            style: dict[str, Any] = {"marker": _MARKERS[at], "label": name if found else None}
+            if named:
+                places = [row + (at - 3) / 12 for row in range(len(variants))]
+                axes.plot(scores, places, linestyle="", markersize=4, **style)
+            else:
+                axes.plot(variants, scores, markersize=4, **style)
+        if named:
+            _name_rows(axes, [_short(variant) for variant in variants])
+            axes.hlines(range(len(variants)), *axes.get_xlim(), color=LINE, zorder=0)
+            axes.set(xlabel=title, ylabel=label)
+        else:
+            axes.set(xlabel=label, ylabel=title)
+            axes.grid(axis="y")
         legend_below(axes)
 
-    return render(draw, height=3.8)
+    return render(draw, height=1.9 + 0.26 * len(variants) if named else 3.6)
 
 
 def _name_rows(axes: "Axes", names: Sequence[str]) -> None:

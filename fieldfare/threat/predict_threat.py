@@ -69,6 +69,8 @@ def predict_threat(
         except CannotModelError as reason:
             raise CannotModelError(f"{files.assessments.name}: {reason}") from None
 
+    ignored = inputs.ignored | model.summary["ignored"]
+    model = replace(model, summary=model.summary | {"ignored": ignored})
     predictions = model.predict(predictors)
     explained = {taxon: explain(model, predictors, taxon) for taxon in wanted}
     later = None
@@ -104,7 +106,6 @@ def predict_threat(
         "uncertain": int(predictions["uncertain"].sum()),
         "missing": missing.to_dict(),
         "categorical_layers": sorted({layer.name for layer in inputs.layers if layer.categorical}),
-        "ignored": inputs.ignored | model.summary["ignored"],
         "skipped": inputs.skipped,
         "unused_assessments": inputs.labels.unused[["row", "name", "reason"]].to_dict("records"),
         "studies": studied,

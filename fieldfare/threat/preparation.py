@@ -34,7 +34,7 @@ class Features:
 class Preparation:
     medians: Floats  # which stand in for missing measures
     ratios: NDArray[np.int64]  # pairs of columns
-    centroid: NDArray[np.int64]  # the columns of longitude and latitude, where there are
+    centroid: NDArray[np.int64]  # the columns of longitude and latitude, or -1
     of_range: NDArray[np.bool_]
     rates: Floats  # (class columns, classes), and a last zero for an unknown class
     quantiles: Floats  # (features, levels)
@@ -43,7 +43,9 @@ class Preparation:
         codes = _codes(matrix[:, len(self.medians) :])
         rates = self.rates[np.arange(len(self.rates)), codes] if rates is None else rates
         values = np.hstack([_measures(matrix, self.medians, self.ratios), rates])
-        places = directions(values[:, self.centroid]) if len(self.centroid) == 2 else values[:, :0]
+        # With a latitude alone, all taxa are put on one meridian.
+        centroids = np.where(self.centroid < 0, 0, values[:, self.centroid])
+        places = directions(centroids) if self.centroid.max() >= 0 else values[:, :0]
         normal = _normal_scores(values, self.quantiles)
         return Features(values.astype(np.float32, "C"), normal, self.of_range, codes, places)
 
@@ -67,7 +69,7 @@ def prepare(
     preparation = Preparation(
         medians,
         ratios,
-        np.array([at[name] for name in (LONGITUDE, LATITUDE) if name in at], np.int64),
+        np.array([at.get(name, -1) for name in (LONGITUDE, LATITUDE)], np.int64),
         np.array([name in _SIZES for name in at] + [True] * len(ratios)),
         _rates(codes, excess, width),
         np.quantile(values, _LEVELS, axis=0, method="inverted_cdf").T,
