@@ -56,7 +56,7 @@ def main(records: int, taxa: int, folder: Path) -> None:
         table = simulated(records, taxa)
         files = {gbif: table, plain: table.drop_columns(["gbifID", "eventDate"]), tiny: table[:999]}
         for path, rows in files.items():
-            csv.write_csv(rows, path, csv.WriteOptions(quoting_style="none"))
+            csv.write_csv(rows, path, csv.WriteOptions(quoting_style="none", quoting_header="none"))
     run_command(tiny)  # Compiles the kernels, which happens once for an installation.
     for path in (plain, gbif):
         started, used = time.perf_counter(), time.process_time()

@@ -23,6 +23,7 @@ _AUTHOR_WORDS = frozenset(
     | {"la", "le", "nom", "non", "s.l", "s.s", "s.str", "sensu", "sl", "sstr", "ter", "van", "von"}
 )
 _EPITHET = re.compile(r"[a-zë][a-zë-]+")
+_BINOMIAL = re.compile(r"[A-Z][a-z]+ ([a-z]+)")
 _GENUS = re.compile(r"×?[A-Z][a-zë-]+")
 # How Latin and Greek epithets end. It tells "Carduus Nutans" from "Canada Goose".
 _LATIN_ENDING = re.compile(r"(a|ae|i|um|us|is|ans|ens|oides|odes|ense|ale|are|ex|ix|color)$")
@@ -36,6 +37,8 @@ def clean_name(raw: str) -> str:
 
     Codes and common names come through as they are written.
     """
+    if (plain := _BINOMIAL.fullmatch(raw)) and plain[1] not in _QUALIFIERS:
+        return raw
     text = " ".join(unicodedata.normalize("NFKC", raw).split())
     if re.fullmatch(r"[A-Za-z][a-z]{2,}(_[a-z.-]+)+", text):
         text = text.replace("_", " ")

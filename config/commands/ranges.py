@@ -23,14 +23,11 @@ HEADER = ("taxon", "records", "EOO km²", "AOO km²", "locations", "subpopulatio
 @options.as_json
 def ranges(records: Path, out: Path | None, as_json: bool, **chosen: Any) -> None:
     """Measure each taxon's range, and give its preliminary criterion B category."""
-    from fieldfare.ranges.files import read_counted, write_ranges
+    from fieldfare.ranges.files import measure_file, write_ranges
 
     if out and (out.suffix.lower() != ".csv" or (out.exists() and out.samefile(records))):
         raise InputError(f"--out is {out.name}, but must end in .csv and not be the records.")
-    progress = progress_lines()
-    counted = read_counted(records, progress=progress, **chosen)
-    progress(0.6, "Measuring the ranges")
-    measured = counted.ranges()
+    measured, counted = measure_file(records, progress=progress_lines(), **chosen)
     if out:
         write_ranges(measured, out)
     taxa = measured.reset_index().to_dict("records")

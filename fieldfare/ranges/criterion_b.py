@@ -1,6 +1,9 @@
 """The category that a range's size and locations suggest under criterion B."""
 
-from bisect import bisect_left, bisect_right
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike, NDArray
 
 NOT_THREATENED = "LC or NT"
 CATEGORIES = ("CR", "EN", "VU", NOT_THREATENED)
@@ -13,13 +16,15 @@ _AOO_BELOW_KM2 = (10, 500, 2_000)
 _MOST_LOCATIONS = (1, 5, 10)
 
 
-def criterion_b(eoo_km2: float, aoo_km2: float, locations: int) -> tuple[str, str]:
-    """Return the category, and the subcriteria that give it, such as B1a+B2a."""
-    by_locations = bisect_left(_MOST_LOCATIONS, locations)
-    ranks = {
-        "B1a": max(bisect_right(_EOO_BELOW_KM2, eoo_km2), by_locations),
-        "B2a": max(bisect_right(_AOO_BELOW_KM2, aoo_km2), by_locations),
-    }
-    worst = min(ranks.values())
-    met = [name for name, rank in ranks.items() if rank == worst]
-    return CATEGORIES[worst], "" if CATEGORIES[worst] == NOT_THREATENED else "+".join(met)
+def criterion_b(
+    eoo_km2: "ArrayLike", aoo_km2: "ArrayLike", locations: "ArrayLike"
+) -> tuple["NDArray", "NDArray"]:
+    """Return the categories, and the subcriteria that give each, such as B1a+B2a."""
+    import numpy as np
+
+    by_locations = np.searchsorted(_MOST_LOCATIONS, locations)
+    b1 = np.maximum(np.searchsorted(_EOO_BELOW_KM2, eoo_km2, "right"), by_locations)
+    b2 = np.maximum(np.searchsorted(_AOO_BELOW_KM2, aoo_km2, "right"), by_locations)
+    categories = np.array(CATEGORIES)[np.minimum(b1, b2)]
+    cases = [categories == NOT_THREATENED, b1 < b2, b2 < b1]
+    return categories, np.select(cases, ["", "B1a", "B2a"], "B1a+B2a")

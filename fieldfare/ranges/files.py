@@ -1,11 +1,13 @@
 """From a file of records to a table of ranges."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from fieldfare.cleaning.levels import flags_of
 from fieldfare.errors import InputError
@@ -13,7 +15,6 @@ from fieldfare.names import name_key
 from fieldfare.progress import Progress, silent
 from fieldfare.ranges.counting import PRESENT, gather_scattered
 from fieldfare.ranges.criterion_b import CAVEAT
-from fieldfare.ranges.table import range_table
 from fieldfare.records.formulas import FORMULA
 from fieldfare.records.reader import read_sightings
 
@@ -28,8 +29,23 @@ class CountedRecords:
     # Taxa that the file names, but that no row counts for.
     not_covered: list[str]
 
-    def ranges(self) -> pd.DataFrame:
-        return range_table(self.rows["taxon"], self.rows["longitude"], self.rows["latitude"])
+
+def measure_file(
+    path: Path, *, progress: Progress = silent, **options: str | None
+) -> tuple[pd.DataFrame, CountedRecords]:
+    """Return the table of ranges and what it was made from. `options` are `read_counted`'s."""
+    with ThreadPoolExecutor(1) as pool:
+        # The compiled kernels load while the file is read.
+        pool.submit(_measure, pd.DataFrame({"taxon": [0], "longitude": 0.0, "latitude": 0.0}))
+        counted = read_counted(path, progress=progress, **options)
+    progress(0.6, "Measuring the ranges")
+    return _measure(counted.rows), counted
+
+
+def _measure(rows: pd.DataFrame) -> pd.DataFrame:
+    from fieldfare.ranges.table import range_table
+
+    return range_table(rows["taxon"], rows["longitude"], rows["latitude"])
 
 
 def read_counted(
@@ -49,14 +65,14 @@ def read_counted(
         raise InputError(f"{path.name} has no row with a taxon and usable coordinates.{cause}")
     rows["taxon"] = _one_spelling(rows["taxon"])
     flaws = {
-        "unverified": ~rows["verification"].isin(["verified", ""]),
-        "not_found": ~rows["finding"].isin(PRESENT),
-        "not_wild": ~rows["wild"],
+        "unverified": _outside(rows["verification"], ("verified", "")),
+        "not_found": _outside(rows["finding"], PRESENT),
+        "not_wild": ~rows["wild"].to_numpy(),
     }
     counts, excluded = np.ones(len(rows), bool), {}
     for reason, flawed in flaws.items():
-        excluded[reason] = int((counts & flawed.to_numpy()).sum())
-        counts &= ~flawed.to_numpy()
+        excluded[reason] = int(np.count_nonzero(counts & flawed))
+        counts &= ~flawed
     rows = rows if counts.all() else rows[counts]
     if flags:
         from fieldfare.cleaning.flagging import flag_records
@@ -64,12 +80,12 @@ def read_counted(
         progress(0.3, "Cleaning")
         flagged = flag_records(rows, only=flags) != 0
         rows, excluded["flagged"] = rows[~flagged], int(flagged.sum())
-    taxa = rows["taxon"].cat
+    uses = rows["taxon"].value_counts(sort=False)
     return CountedRecords(
         gather_scattered(rows),
         {reason: count for reason, count in excluded.items() if count},
         skipped["reason"].value_counts().to_dict(),
-        sorted(taxa.categories[np.bincount(taxa.codes, minlength=len(taxa.categories)) == 0]),
+        sorted(uses.index[uses == 0]),
     )
 
 
@@ -89,11 +105,17 @@ def csv_text(table: pd.DataFrame) -> str:
     return table.assign(**guarded).to_csv(index=False, lineterminator="\r\n")
 
 
+def _outside(words: pd.Series, allowed: tuple[str, ...]) -> NDArray[np.bool_]:
+    return (~words.cat.categories.isin(allowed))[words.cat.codes]
+
+
 def _one_spelling(taxa: pd.Series) -> pd.Categorical:
     """Give each taxon its commonest spelling."""
-    uses = taxa.value_counts().sort_index(key=lambda names: names.astype(str))
-    uses = uses[uses > 0].sort_values(ascending=False, kind="stable")
+    uses = taxa.value_counts(sort=False)
     first: dict[str, str] = {}
-    spelling = {name: first.setdefault(name_key(name), name) for name in uses.index}
+    ranked = sorted(zip(-uses.to_numpy(), uses.index.tolist(), strict=True))
+    spelling = {name: first.setdefault(name_key(name), name) for used, name in ranked if used}
+    if len(first) == len(uses):
+        return taxa.array
     codes, names = pd.factorize(taxa.cat.categories.map(spelling))
     return pd.Categorical.from_codes(codes[taxa.cat.codes], names)

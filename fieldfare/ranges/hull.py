@@ -4,10 +4,8 @@ from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
-import shapely
-from numba import njit
 
-from fieldfare.ranges.globe import GLOBE_KM2, RADIUS_KM, Floats, Integers, Places, dot
+from fieldfare.ranges.globe import GLOBE_KM2, RADIUS_KM, Floats, Integers, Places, dot, kernel
 
 # A place nearer than this to a hemisphere's rim, in radians, is not inside it.
 _RIM = 1e-6
@@ -27,40 +25,30 @@ class Hull(NamedTuple):
 
 
 def hull_of(places: Places) -> Hull:
-    vectors = places.vectors
-    if len(vectors) < 3:
-        return Hull(np.arange(len(vectors)), 0.0, False)
-    centre, rim = _hemisphere(vectors, places.total)
-    if centre is None:
-        on_one_circle = np.linalg.eigvalsh(vectors.T @ vectors)[0] < _ROUNDING * len(vectors)
-        return Hull(np.array(rim), 0.0 if on_one_circle else GLOBE_KM2, True)
-    outline = shapely.convex_hull(shapely.linestrings(_gnomonic(vectors, centre)))
-    corners = shapely.get_coordinates(outline, include_z=True)[:, 2].astype(np.int64)
-    if len(corners) > 2:
-        corners = corners[:-1]
-    return Hull(corners, _area(vectors, corners) * RADIUS_KM**2, False)
-
-
-def greatest_distance_km(vectors: Floats, hull: Hull) -> float:
-    """Exact up to 10,000 km. Beyond it the farthest pair need not be corners, and may be missed."""
-    corners = np.ascontiguousarray(hull.corners[:: len(hull.corners) // _MOST_CORNERS_COMPARED + 1])
-    return _greatest_angle(vectors, corners) * RADIUS_KM
-
-
-def _hemisphere(vectors: Floats, total: Floats) -> tuple[Floats | None, list[int]]:
-    """Return the centre of a hemisphere that holds every place, or the places that allow none.
-
-    The mean nearly always serves. Otherwise a smallest cap grows until it holds them all.
-    """
-    centre, rim = total / max(np.sqrt(dot(total, total)), _ROUNDING), []
-    while True:
+    """The mean is nearly always a centre to work from. If not, a smallest cap grows to find one."""
+    vectors, centre, rim = places.vectors, places.mean, list[int]()
+    while not is_centre(vectors, centre):
         outside = _farthest(vectors, centre)
-        if dot(vectors[outside], centre) > _RIM / 2:
-            return centre, rim
-        cap = _smallest_cap(vectors, rim, outside)
-        if cap is None:
-            return None, [*rim, outside]
+        if not (cap := _smallest_cap(vectors, rim, outside)):
+            on_one_circle = np.linalg.eigvalsh(vectors.T @ vectors)[0] < _ROUNDING * len(vectors)
+            return Hull(np.array([*rim, outside]), 0.0 if on_one_circle else GLOBE_KM2, True)
         centre, rim = cap
+    return Hull(*hull_about(vectors, centre), False)
+
+
+@kernel
+def is_centre(vectors: Floats, direction: Floats) -> bool:
+    """Say whether the hemisphere about this direction holds every place."""
+    return dot(vectors[_farthest(vectors, direction)], direction) > _RIM / 2
+
+
+@kernel
+def hull_about(vectors: Floats, centre: Floats) -> tuple[Integers, float]:
+    """Return the corners and the area in km²."""
+    if len(vectors) == 1:
+        return np.zeros(1, np.int64), 0.0
+    corners = _quickhull(_gnomonic(vectors, centre))
+    return corners, _area(vectors, corners) * RADIUS_KM**2
 
 
 def _smallest_cap(vectors: Floats, rim: list[int], new: int) -> tuple[Floats, list[int]] | None:
@@ -80,33 +68,75 @@ def _smallest_cap(vectors: Floats, rim: list[int], new: int) -> tuple[Floats, li
     return None
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _farthest(vectors: Floats, direction: Floats) -> int:
-    farthest, least = 0, np.inf
+    x, y, z, farthest, least = direction[0], direction[1], direction[2], 0, np.inf
     for index in range(len(vectors)):
-        cosine = dot(vectors[index], direction)
+        cosine = vectors[index, 0] * x + vectors[index, 1] * y + vectors[index, 2] * z
         if cosine < least:
             farthest, least = index, cosine
     return farthest
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _gnomonic(vectors: Floats, centre: Floats) -> Floats:
-    """Project so that great circles are straight. The third column numbers the places."""
+    """Project so that great circles are straight."""
     longitude = np.arctan2(centre[1], centre[0])
     sine, cosine = np.sin(longitude), np.cos(longitude)
-    plane = np.empty((len(vectors), 3))
+    plane = np.empty((len(vectors), 2))
     for index in range(len(vectors)):
         x, y, z = vectors[index, 0], vectors[index, 1], vectors[index, 2]
-        depth = dot(vectors[index], centre)
+        depth = x * centre[0] + y * centre[1] + z * centre[2]
         north = z * (centre[0] * cosine + centre[1] * sine) - centre[2] * (x * cosine + y * sine)
         plane[index, 0] = (y * cosine - x * sine) / depth
         plane[index, 1] = north / depth
-        plane[index, 2] = index
     return plane
 
 
-@njit(cache=True, nogil=True)
+@kernel
+def _quickhull(plane: Floats) -> Integers:
+    """Return the corners, clockwise (Eddy 1977)."""
+    size, west, east = len(plane), 0, 0
+    outside, corners = np.empty(size, np.int64), np.empty(size + 1, np.int64)
+    for index in range(size):
+        outside[index] = index
+        if (plane[index, 0], plane[index, 1]) < (plane[west, 0], plane[west, 1]):
+            west = index
+        if (plane[index, 0], plane[index, 1]) > (plane[east, 0], plane[east, 1]):
+            east = index
+    # Each is an edge, with the run of `outside` that lies to its left and the farthest of those.
+    edges, count = [(west, west, 0, size, east)], 0
+    while edges:
+        a, b, start, end, apex = edges.pop()
+        if start == end:
+            corners[count], count = a, count + 1
+            continue
+        middle, first = _gather_left(plane, outside, start, end, a, apex)
+        last, second = _gather_left(plane, outside, middle, end, apex, b)
+        edges.append((apex, b, middle, last, second))
+        edges.append((a, apex, start, middle, first))
+    return corners[:count]
+
+
+@kernel
+def _gather_left(
+    plane: Floats, outside: Integers, start: int, end: int, a: int, b: int
+) -> tuple[int, int]:
+    """Move the points left of a line to the start of a run. Return their end, and the farthest."""
+    x, y = plane[a, 0], plane[a, 1]
+    dx, dy, apex, most = plane[b, 0] - x, plane[b, 1] - y, a, 0.0
+    for position in range(start, end):
+        index = outside[position]
+        left = dx * (plane[index, 1] - y) - dy * (plane[index, 0] - x)
+        # Without a branch, which would be guessed wrong half the time.
+        outside[position], outside[start] = outside[start], index
+        start += left > 0
+        if left > most:
+            apex, most = index, left
+    return start, apex
+
+
+@kernel
 def _area(vectors: Floats, corners: Integers) -> float:
     """Sum a fan of spherical triangles, in steradians (Van Oosterom and Strackee 1983)."""
     a, total = vectors[corners[0]], 0.0
@@ -120,18 +150,20 @@ def _area(vectors: Floats, corners: Integers) -> float:
     return total
 
 
-@njit(cache=True, nogil=True)
-def _greatest_angle(vectors: Floats, corners: Integers) -> float:
+@kernel
+def greatest_distance_km(vectors: Floats, corners: Integers) -> float:
+    """Exact up to 10,000 km. Beyond it the farthest pair need not be corners, and may be missed."""
     end, least = corners[0], np.inf
-    for first in corners:
-        for second in corners:
+    compared = corners[:: len(corners) // _MOST_CORNERS_COMPARED + 1]
+    for first in compared:
+        for second in compared:
             cosine = dot(vectors[first], vectors[second])
             if cosine < least:
                 end, least = first, cosine
     start = end
-    for _ in range(3):
+    for _ in range(1 if least > 0 else 4):
         start, end = end, _farthest(vectors, vectors[end])
     squared = 0.0
     for axis in range(3):
         squared += (vectors[start, axis] - vectors[end, axis]) ** 2
-    return 2 * np.arcsin(min(np.sqrt(squared) / 2, 1.0))
+    return 2 * RADIUS_KM * np.arcsin(min(np.sqrt(squared) / 2, 1.0))

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from shapely.affinity import translate
 
 from fieldfare.ranges.globe import RADIUS_KM, Floats, Integers, degrees_of, place_keys, places_at
-from fieldfare.ranges.grid import AOO_CELL_KM, cell_bounds, cells_of, fewest_cells
+from fieldfare.ranges.grid import AOO_CELL_KM, occupied_cells
 from fieldfare.ranges.hull import hull_of
 
 WORLD = shapely.box(-180, -90, 180, 90)
@@ -43,10 +43,9 @@ def range_shape(longitude: ArrayLike, latitude: ArrayLike) -> Shape:
     else:
         corners = corners[_bends(places.vectors[corners])]
         outline = _outline(places.vectors[corners]) if len(corners) > 2 else shapely.Polygon()
-    grid = fewest_cells(places, AOO_CELL_KM)[1]
     return Shape(
         _polygons(outline),
-        cell_bounds(np.unique(cells_of(places, grid)), grid),
+        occupied_cells(places, AOO_CELL_KM),
         [order[starts[corner] : starts[corner + 1]] for corner in corners],
     )
 

@@ -1,10 +1,9 @@
 """The range measures of many taxa at once."""
 
-from typing import NamedTuple
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
-from numba import njit
 from numpy.typing import ArrayLike
 
 from fieldfare.errors import InputError
@@ -13,33 +12,39 @@ from fieldfare.ranges.globe import (
     Floats,
     Integers,
     degrees_of,
+    kernel,
     latitude_span,
     longitude_span,
     place_keys,
     places_at,
 )
-from fieldfare.ranges.grid import AOO_CELL_KM, LOCATION_CELL_KM, fewest_cells
-from fieldfare.ranges.hull import greatest_distance_km, hull_of
-from fieldfare.ranges.subpopulations import count_subpopulations
+from fieldfare.ranges.grid import AOO_CELL_KM, LOCATION_CELL_KM, fewest_cells, placements
+from fieldfare.ranges.hull import greatest_distance_km, hull_about, hull_of, is_centre
+from fieldfare.ranges.subpopulations import count_subpopulations, link_grid
+from fieldfare.suitability.workers import results_in_order
 
-
-class _Measures(NamedTuple):
-    records: int
-    places: int
-    eoo_km2: float
-    aoo_km2: float
-    locations: int
-    subpopulations: int
-    category: str
-    criteria: str
-    beyond_hemisphere: bool
-    latitude_span: float
-    longitude_span: float
-    greatest_distance_km: float
-
-
-_CENTROID = ["centroid_longitude", "centroid_latitude"]
-COLUMNS = (*_Measures._fields, *_CENTROID)
+COLUMNS = {
+    "records": int,
+    "places": int,
+    "eoo_km2": float,
+    "aoo_km2": float,
+    "locations": int,
+    "subpopulations": int,
+    "category": str,
+    "criteria": str,
+    "beyond_hemisphere": bool,
+    "latitude_span": float,
+    "longitude_span": float,
+    "greatest_distance_km": float,
+    "centroid_longitude": float,
+    "centroid_latitude": float,
+}
+# What `_measure` writes, in order. It leaves the first two NaN where the hull needs a search.
+_MEASURED = (
+    *("eoo_km2", "greatest_distance_km", "beyond_hemisphere", "places", "aoo_km2", "locations"),
+    *("subpopulations", "latitude_span", "longitude_span", "x", "y", "z"),
+)
+_RECORDS_IN_A_TASK = 100_000
 
 
 def range_table(taxa: ArrayLike, longitude: ArrayLike, latitude: ArrayLike) -> pd.DataFrame:
@@ -47,52 +52,76 @@ def range_table(taxa: ArrayLike, longitude: ArrayLike, latitude: ArrayLike) -> p
 
     The arguments have an item for each record. Taxa are names, numbers or a categorical.
     """
-    keys = place_keys(longitude, latitude)
-    codes, names = pd.factorize(pd.Series(taxa, copy=False))
-    if len(codes) != len(keys) or (codes < 0).any():
+    keys, taxa = place_keys(longitude, latitude), pd.Categorical(taxa)
+    codes = taxa.codes.astype(np.int32)
+    if len(codes) != len(keys) or codes.min(initial=0) < 0:
         raise InputError("Give a taxon for each record.")
-    ends = np.cumsum(np.bincount(codes))
-    keys = _grouped(keys, codes, ends.copy())
-    means = np.empty((len(names), 3))
-    rows = [
-        _measure(keys[start:end], mean)
-        for start, end, mean in zip(np.append(0, ends), ends, means, strict=False)
-    ]
-    index = pd.Index(np.asarray(names), name="taxon")
-    table = pd.DataFrame(rows, index, _Measures._fields).astype(_Measures.__annotations__)
-    table[_CENTROID] = degrees_of(means)
-    return table.sort_index()
+    keys, bounds = _grouped(keys, codes, len(taxa.categories))
+    names, bounds = taxa.categories[np.diff(bounds) > 0], np.unique(bounds)
+
+    cuts = np.searchsorted(bounds, [*range(0, len(keys), _RECORDS_IN_A_TASK), len(keys)])
+    tasks = [bounds[first : last + 1] for first, last in pairwise(np.unique(cuts))]
+    with results_in_order(lambda task: _measure_taxa(keys, task), tasks, None) as results:
+        measured = np.vstack([np.empty((0, len(_MEASURED))), *results])
+
+    table = pd.DataFrame(measured, names.rename("taxon"), _MEASURED)
+    table["records"] = np.diff(bounds)
+    table["eoo_km2"] = np.maximum(table["eoo_km2"], table["aoo_km2"])
+    sizes = (table["eoo_km2"], table["aoo_km2"], table["locations"])
+    table["category"], table["criteria"] = criterion_b(*sizes)
+    table["centroid_longitude"], table["centroid_latitude"] = degrees_of(measured[:, -3:]).T
+    return table[list(COLUMNS)].astype(COLUMNS).sort_index()
 
 
-def _measure(keys: Integers, mean: Floats) -> _Measures:
-    """Measure one taxon, and write its places' mean direction to `mean`."""
+def _measure_taxa(keys: Integers, bounds: Integers) -> Floats:
     # Sorting finds repeats, and makes every later sum independent of the rows' order.
-    keys.sort()
-    places = places_at(keys)
-    mean[:] = places.total
-    hull = hull_of(places)
-    aoo = fewest_cells(places, AOO_CELL_KM)[0] * AOO_CELL_KM**2
-    eoo = max(hull.km2, aoo)
-    locations = fewest_cells(places, LOCATION_CELL_KM)[0]
-    return _Measures(
-        len(keys),
-        len(places.turns),
-        eoo,
-        aoo,
-        locations,
-        count_subpopulations(places),
-        *criterion_b(eoo, aoo, locations),
-        hull.beyond_hemisphere,
-        latitude_span(keys),
-        longitude_span(places),
-        greatest_distance_km(places.vectors, hull),
-    )
+    for start, end in pairwise(bounds.tolist()):
+        keys[start:end].sort()
+    measured = np.empty((len(bounds) - 1, len(_MEASURED)))
+    grids = (placements(AOO_CELL_KM), placements(LOCATION_CELL_KM), *link_grid())
+    _measure(keys, bounds, measured, *grids)
+    for taxon in np.flatnonzero(np.isnan(measured[:, 0])):
+        places = places_at(keys[bounds[taxon] : bounds[taxon + 1]])
+        hull = hull_of(places)
+        distance = greatest_distance_km(places.vectors, hull.corners)
+        measured[taxon, :3] = hull.km2, distance, hull.beyond_hemisphere
+    return measured
 
 
-@njit(cache=True, nogil=True)
-def _grouped(keys: Integers, codes: Integers, ends: Integers) -> Integers:
-    grouped = np.empty(len(keys), np.int64)
+@kernel
+def _measure(
+    keys: Integers,
+    bounds: Integers,
+    measured: Floats,
+    aoo_columns: Integers,
+    location_columns: Integers,
+    link_columns: Integers,
+    link_reaches: Floats,
+) -> None:
+    for taxon in range(len(measured)):
+        own, row = keys[bounds[taxon] : bounds[taxon + 1]], measured[taxon]
+        places = places_at(own)
+        row[0] = row[1] = np.nan
+        if is_centre(places.vectors, places.mean):
+            corners, row[0] = hull_about(places.vectors, places.mean)
+            row[1] = greatest_distance_km(places.vectors, corners)
+        row[2], row[3] = False, len(places.turns)
+        row[4] = fewest_cells(places, AOO_CELL_KM, aoo_columns)[0] * AOO_CELL_KM**2
+        row[5] = fewest_cells(places, LOCATION_CELL_KM, location_columns)[0]
+        row[6] = count_subpopulations(places, link_columns, link_reaches)
+        row[7], row[8] = latitude_span(own), longitude_span(places)
+        row[9], row[10], row[11] = places.mean[0], places.mean[1], places.mean[2]
+
+
+@kernel
+def _grouped(keys: Integers, codes: np.ndarray, taxa: int) -> tuple[Integers, Integers]:
+    """Return the keys taxon by taxon, with where each taxon starts and the last one ends."""
+    bounds, grouped = np.zeros(taxa + 1, np.int64), np.empty(len(keys), np.int64)
+    for code in codes:
+        bounds[code] += 1
+    for taxon in range(taxa):
+        bounds[taxon + 1] += bounds[taxon]
     for index in range(len(keys)):
-        ends[codes[index]] -= 1
-        grouped[ends[codes[index]]] = keys[index]
-    return grouped
+        bounds[codes[index]] -= 1
+        grouped[bounds[codes[index]]] = keys[index]
+    return grouped, bounds

@@ -14,7 +14,7 @@ Mask = NDArray[np.bool_]
 Floats = NDArray[np.float64]
 
 # What R, databases and spreadsheets write in a cell that has no value.
-_NULLS = pa.array(
+NULLS = pa.array(
     ["NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "<Null>", "\\N", "-", "–"]
 )
 
@@ -38,7 +38,7 @@ class Column:
         # macOS writes an accent apart from its letter.
         if not pc.all(pc.string_is_ascii(values), min_count=0).as_py():
             values = pc.utf8_normalize(values, "NFC")
-        values = pc.if_else(pc.is_in(values, _NULLS), "", values)
+        values = pc.if_else(pc.is_in(values, NULLS), "", values)
         return cls(values, encoded.indices.to_numpy())
 
     @classmethod
@@ -63,17 +63,27 @@ class Column:
 
     def categorical(self) -> pd.Categorical:
         codes, distinct = pd.factorize(self.values.to_pandas())
-        return pd.Categorical.from_codes(codes[self.codes], distinct)
+        smallest = np.min_scalar_type(-len(distinct) - 1)
+        return pd.Categorical.from_codes(self.by_row(codes.astype(smallest)), distinct)
 
     def take(self, rows: NDArray[Any] | slice) -> "Column":
         return Column(self.values, self.codes[rows])
 
     def spread(self, per_value: pa.Array) -> NDArray[Any]:
         """Give each row the result that belongs to its value."""
-        return per_value.to_numpy(zero_copy_only=False)[self.codes]
+        return self.by_row(per_value.to_numpy(zero_copy_only=False))
+
+    def by_row(self, per_value: NDArray[Any]) -> NDArray[Any]:
+        # Most fields are absent from most files, and most tests hold for no value.
+        if len(per_value) and (per_value.dtype == bool or len(per_value) == 1):
+            if per_value.dtype == bool and not per_value.any():
+                return np.zeros(len(self), bool)
+            if len(per_value) == 1 or per_value.all():
+                return np.full(len(self), per_value[0], per_value.dtype)
+        return per_value[self.codes]
 
     def parse(self, parser: Callable[[str], Any], dtype: DTypeLike) -> NDArray[Any]:
-        return np.array([parser(value) for value in self.distinct()], dtype=dtype)[self.codes]
+        return self.by_row(np.array([parser(value) for value in self.distinct()], dtype=dtype))
 
     def convert(self, converter: Callable[[str], str]) -> "Column":
         return Column.of([converter(value) for value in self.distinct()], self.codes)
@@ -92,10 +102,17 @@ class Column:
 
     def compact(self) -> "Column":
         """Drop the values that no row uses, and merge those that have become equal."""
-        used = np.bincount(self.codes, minlength=len(self.values)) > 0
+        if not len(self):
+            return Column(self.values[:0], self.codes)
+        if len(self.values) == 1:
+            return self
+        used = np.zeros(len(self.values), bool)
+        used[self.codes] = True
         encoded = pc.dictionary_encode(self.values.filter(used))
-        codes = encoded.indices.to_numpy()[np.cumsum(used)[self.codes] - 1]
-        return Column(encoded.dictionary, codes)
+        if len(encoded.dictionary) == len(self.values):
+            return self
+        codes = encoded.indices.to_numpy()[np.cumsum(used) - 1]
+        return Column(encoded.dictionary, codes[self.codes])
 
     def put(self, rows: Mask, other: "Column | str") -> "Column":
         """Return a copy in which the given rows come from `other`."""

@@ -3,6 +3,7 @@
 import calendar
 import re
 import unicodedata
+from contextlib import suppress
 from datetime import date, timedelta
 
 # None is an open end.
@@ -35,11 +36,15 @@ _MONTHS = {
     if spelling == name or spelling not in ("jui", "vii")
 }
 _FILLER = re.compile(r"\b((mon|tues?|wed(nes)?|thu(rs?)?|fri|sat(ur)?|sun)(day)?|of|de|at)\b")
+_ISO_DAY = re.compile(r"(19|20)\d\d-\d\d-\d\d")
 _ORDINAL = re.compile(r"(?<=\d)(st|nd|rd|th|er)\b")
 
 
 def read_span(text: str, order: str) -> Span | None:
     """Return None for what is no date. `order` matters only where the text leaves it open."""
+    if _ISO_DAY.fullmatch(text):
+        with suppress(ValueError):
+            return (day := date.fromisoformat(text)), day
     text = text.replace("–", " - ").replace("年", "-").replace("月", "-").lower()
     if text.strip() in _UNKNOWN:
         return None, None

@@ -50,13 +50,13 @@ def read_days(sheet: Sheet, date_order: str | None) -> tuple[Days, Days]:
 
 def _read_field(sheet: Sheet, field: str, column: Column, order: str) -> tuple[Days, Days]:
     spans = [read_span(text, order) for text in column.distinct()]
-    unreadable = np.array([span is None for span in spans], dtype=bool)[column.codes]
+    unreadable = column.by_row(np.array([span is None for span in spans], dtype=bool))
     sheet.skip_value(unreadable, "unreadable_date", field, "is not a date")
     days = np.array([span or (None, None) for span in spans], "datetime64[s]").reshape(-1, 2)
-    first, last = days[column.codes, 0], days[column.codes, 1]
+    first, last = column.by_row(days[:, 0].copy()), column.by_row(days[:, 1].copy())
     # It is already tomorrow in some time zones.
     tomorrow = np.datetime64(date.today() + timedelta(days=1))
-    sheet.skip_value(first > tomorrow, "future_date", field, "is in the future")
+    sheet.skip_value(column.by_row(days[:, 0] > tomorrow), "future_date", field, "is in the future")
     return first, last
 
 

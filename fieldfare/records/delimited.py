@@ -5,7 +5,7 @@ import csv
 import math
 import re
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -18,7 +18,7 @@ import pyarrow.compute as pc
 import pyarrow.csv as arrow_csv
 
 from fieldfare.errors import InputError
-from fieldfare.records.column import Column, Mask
+from fieldfare.records.column import NULLS, Column, Mask
 from fieldfare.records.limits import MAX_COLUMNS, check_rows
 from fieldfare.records.sources import recognise_source
 from fieldfare.records.table import (
@@ -29,11 +29,13 @@ from fieldfare.records.table import (
     cells_from_rows,
     find_header,
 )
+from fieldfare.records.typed import Typed
 
 _DELIMITERS = ",\t;| "
 # Latin code pages are too much alike to be told from the commonest, cp1252.
 _ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1251", "cp1253", "cp932", "gbk", "cp949", "cp950"]
 _BLOCK_BYTES = 2**22
+_ENCODED = pa.dictionary(pa.int32(), pa.string())
 _NUMBER = re.compile(r"\d[.,]\d|\d{5}")
 
 # The default is too small for the outline of a mapped patch.
@@ -74,23 +76,28 @@ class TextFile:
         row: list[str] = next((row for row, _ in self.rows()), [])
         return replace(self, width=max(at_least, len(row)))
 
-    def load(self, positions: Sequence[int]) -> Cells:
+    def load(self, positions: Sequence[int], typings: Sequence[Mapping[int, Typed]] = ()) -> Cells:
         try:
-            return self._load(positions)
+            return self._load(positions, typings)
         except _UnclosedQuoteError:
             if self.delimiter != "\t":
                 raise
             # Many programs that write tabs never quote.
-            return replace(self, quote="")._load(positions)
+            return replace(self, quote="")._load(positions, typings)
 
-    def _load(self, positions: Sequence[int]) -> Cells:
+    def _load(self, positions: Sequence[int], typings: Sequence[Mapping[int, Typed]]) -> Cells:
         with self.path.open("rb") as file:
-            lines = sum(block.count(b"\n") for block in iter(lambda: file.read(2**20), b""))
+            lines, has_quotes = 0, False
+            while block := file.read(2**18):
+                lines += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
+                has_quotes = has_quotes or self.quote.encode() in block
             file.seek(max(0, file.tell() - 4))
             lines += b"\n" not in file.read()[-2:]
         check_rows(lines - self.leading_lines)
         try:
-            cells = self._load_rectangle(positions)
+            # Arrow is quicker if it need not look for quotes.
+            plain = self if has_quotes else replace(self, quote="")
+            cells = plain._load_rectangle(positions, typings)
         except pa.ArrowInvalid:
             return self._load_row_by_row(positions)
         if not len(cells.row_numbers):
@@ -129,22 +136,34 @@ class TextFile:
             for line in cell.splitlines()[1:]
         )
 
-    def _load_rectangle(self, positions: Sequence[int]) -> Cells:
-        table = arrow_csv.read_csv(
-            **self._arrow_options(positions, pa.dictionary(pa.int32(), pa.string()))
-        )
-        columns = {p: Column.from_cells(table[str(p)]) for p in positions}
+    def _load_rectangle(
+        self, positions: Sequence[int], typings: Sequence[Mapping[int, Typed]]
+    ) -> Cells:
+        for typed in typings:
+            with suppress(pa.ArrowInvalid):
+                return self._load_columns(positions, typed)
+        return self._load_columns(positions, {})
+
+    def _load_columns(self, positions: Sequence[int], typed: Mapping[int, Typed]) -> Cells:
+        text = Typed(_ENCODED, Column.from_cells)
+        kinds = {position: typed.get(position, text) for position in positions}
+        types = {position: kind.type for position, kind in kinds.items()}
+        table = arrow_csv.read_csv(**self._arrow_options(types, in_haste=bool(typed)))
+        columns = {position: kind.column(table[str(position)]) for position, kind in kinds.items()}
         return Cells.numbered(columns, self.leading_rows + 1)
 
     def _rows_with_text(self) -> Mask:
         masks = []
-        for batch in arrow_csv.open_csv(**self._arrow_options(range(self.width), pa.string())):
+        types = dict.fromkeys(range(self.width), pa.string())
+        for batch in arrow_csv.open_csv(**self._arrow_options(types)):
             joined = pc.utf8_trim_whitespace(pc.binary_join_element_wise(*batch.columns, ""))
             masks.append(pc.not_equal(joined, "").to_numpy(zero_copy_only=False))
         return np.concatenate(masks)
 
-    def _arrow_options(self, positions: Sequence[int], cell_type: pa.DataType) -> dict[str, object]:
-        wanted = [str(position) for position in positions]
+    def _arrow_options(
+        self, types: Mapping[int, pa.DataType], *, in_haste: bool = False
+    ) -> dict[str, object]:
+        wanted = {str(position): cell_type for position, cell_type in types.items()}
         return {
             "input_file": pa.OSFile(str(self.path)),
             "read_options": arrow_csv.ReadOptions(
@@ -152,8 +171,8 @@ class TextFile:
                 skip_rows=self.leading_lines,
                 # Arrow drops a byte-order mark itself, and need not recode UTF-8.
                 encoding="utf8" if self.encoding == "utf-8-sig" else self.encoding,
-                block_size=_BLOCK_BYTES // 4,
-                use_threads=False,
+                block_size=_BLOCK_BYTES * 4 if in_haste else _BLOCK_BYTES // 4,
+                use_threads=in_haste,
             ),
             "parse_options": arrow_csv.ParseOptions(
                 delimiter=self.delimiter,
@@ -162,7 +181,9 @@ class TextFile:
                 ignore_empty_lines=False,
             ),
             "convert_options": arrow_csv.ConvertOptions(
-                include_columns=wanted, column_types=dict.fromkeys(wanted, cell_type)
+                include_columns=list(wanted),
+                column_types=wanted,
+                null_values=["", *NULLS.to_pylist()],
             ),
         }
 
@@ -185,7 +206,7 @@ def open_delimited(path: Path, score: HeaderScore, given_encoding: str | None = 
         if raw_headers == headers:
             file = unquoted
     guessed = None if given_encoding or encoding.startswith("utf") else encoding
-    return Table(headers, file.load, guessed_encoding=guessed)
+    return Table(headers, file.load, guessed_encoding=guessed, load_typed=file.load)
 
 
 def _known_encoding(name: str) -> str:

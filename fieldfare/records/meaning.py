@@ -5,7 +5,7 @@ import numpy as np
 from fieldfare.names import LONGEST_NAME, clean_name
 from fieldfare.records.column import Column, Floats, Mask
 from fieldfare.records.identity import is_inaturalist_dataset
-from fieldfare.records.numbers import read_numbers
+from fieldfare.records.numbers import read_numbers, read_test
 from fieldfare.records.sheet import Sheet
 from fieldfare.records.vocabulary import (
     FINDINGS,
@@ -99,7 +99,7 @@ def read_verification(sheet: Sheet) -> tuple[Column, Column]:
 def read_findings(sheet: Sheet, mark: str) -> Column:
     stated = {}
     for field in ("finding", "presence"):
-        counted = read_numbers(sheet[field], mark) > 0
+        counted = read_test(sheet[field], mark, lambda count: count > 0)
         stated[field] = translate(sheet[field], FINDINGS).put(counted, "found")
         unknown = sheet[field].filled() & ~stated[field].filled()
         sheet.skip_value(unknown, "unreadable_finding", field, "says neither found nor not found")
@@ -108,7 +108,7 @@ def read_findings(sheet: Sheet, mark: str) -> Column:
     absent = stated["presence"].equals("not_found") | says_yes(sheet["absence"])
     # An eradicated site is rightly also "absent" now, but it still shows that the habitat suits.
     findings = findings.put(absent & ~findings.equals("eradicated"), "not_found")
-    none_counted = read_numbers(read_abundance(sheet), mark) == 0
+    none_counted = read_test(read_abundance(sheet), mark, lambda count: count == 0)
     findings = findings.otherwise(stated["presence"])
     return findings.put(none_counted & ~findings.filled(), "not_found").otherwise("found")
 
@@ -120,6 +120,8 @@ def read_abundance(sheet: Sheet) -> Column:
 
 
 def read_infested_area(sheet: Sheet, mark: str) -> Floats:
+    if "infested_area" not in sheet and "infested_acres" not in sheet:
+        return np.full(len(sheet), np.nan)
     area = read_numbers(sheet["infested_area"], mark, _AREA_UNITS)
     area = np.where(np.isnan(area), read_numbers(sheet["infested_acres"], mark) * _ACRE_M2, area)
     # Reporting apps write 0 where nothing was measured.

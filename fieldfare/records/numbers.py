@@ -8,7 +8,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from fieldfare.records.column import Column, Floats
+from fieldfare.records.column import Column, Floats, Mask
+from fieldfare.records.typed import Degrees
 
 _PLAIN = r"^-?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"
 # "1,234" is a thousand and more, or one and a bit, depending on who wrote it.
@@ -28,11 +29,21 @@ def decimal_mark(*columns: Column) -> str:
 
 def read_numbers(column: Column, mark: str, units: Mapping[str, float] | None = None) -> Floats:
     """Return NaN for what is no number. `units` holds the factor of each allowed suffix."""
+    if isinstance(column, Degrees):
+        return column.numbers
     return _read(column, lambda text: _quantity(text, mark, units or {}), careful=_AMBIGUOUS)
+
+
+def read_test(column: Column, mark: str, test: Callable[[Floats], Mask]) -> Mask:
+    """Say which rows' numbers pass a test, without making a number for each row."""
+    each_once = Column(column.values, np.arange(len(column.values)))
+    return column.by_row(test(read_numbers(each_once, mark)))
 
 
 def read_degrees(column: Column, hemispheres: str) -> Floats:
     """`hemispheres` is "NS" or "EW". In an angle, a comma is always a decimal mark."""
+    if isinstance(column, Degrees):
+        return column.numbers
     column = Column(pc.replace_substring(column.values, ",", "."), column.codes)
     return _read(column, lambda text: _angle(text, hemispheres))
 
@@ -48,7 +59,7 @@ def _read(column: Column, parser: Callable[[str], float], careful: str | None = 
         parser(_tidy(text)) for text in column.values.filter(others).to_pylist()
     ]
     numbers[np.isinf(numbers)] = np.nan
-    return numbers[column.codes]
+    return column.by_row(numbers)
 
 
 def _tidy(text: str) -> str:

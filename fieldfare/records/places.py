@@ -43,7 +43,7 @@ def read_places(sheet: Sheet, crs: str | None) -> Places:
     fill_from_single_cells(sheet)
     mark = decimal_mark(sheet["longitude"], sheet["latitude"])
     x, y, longitude, latitude = _read_points(sheet, crs, mark)
-    if (sheet["latitude"].matches(",") & (np.abs(y) <= 90)).any():
+    if (np.abs(y[sheet["latitude"].matches(",")]) <= 90).any():
         mark = ","
 
     obscured = ~revealed & (
@@ -69,14 +69,16 @@ def _read_points(sheet: Sheet, crs: str | None, mark: str) -> tuple[Floats, Floa
     if projected.any():
         x = np.where(projected, read_numbers(sheet["longitude"], mark, {"m": 1}), x)
         y = np.where(projected, read_numbers(sheet["latitude"], mark, {"m": 1}), y)
-    _refuse_unexplained_metres(sheet, np.where(projected, 0, x), np.where(projected, 0, y))
+    _refuse_unexplained_metres(sheet, x, y, ~projected)
 
     axes = (("longitude", x, 180), ("latitude", y, 90))
     for field, values, limit in axes:
         sheet.skip_value(np.isnan(values), "unreadable_coordinates", field, f"is not a {field}")
-        beyond = ~projected & (np.abs(values) > limit)
+        beyond = ~projected & _beyond(values, limit)
         sheet.skip_value(beyond, "impossible_coordinates", field, f"is beyond {limit} degrees")
 
+    if systems.distinct() == [WGS84]:
+        return x, y, x, y
     longitude, latitude = x.copy(), y.copy()
     for system in systems.distinct():
         rows = systems.equals(system) & sheet.usable
@@ -84,6 +86,10 @@ def _read_points(sheet: Sheet, crs: str | None, mark: str) -> tuple[Floats, Floa
     outside = ~((np.abs(longitude) <= 180) & (np.abs(latitude) <= 90))
     sheet.skip_value(outside, "impossible_coordinates", "longitude", "is outside its projection")
     return x, y, longitude, latitude
+
+
+def _beyond(values: Floats, limit: float) -> Mask:
+    return (values > limit) | (values < -limit)
 
 
 def _default_system(sheet: Sheet, crs: str | None, x: Floats, y: Floats) -> str:
@@ -110,12 +116,12 @@ def _systems(sheet: Sheet, default: str) -> Column:
     return datums.convert(system).compact()
 
 
-def _refuse_unexplained_metres(sheet: Sheet, x: Floats, y: Floats) -> None:
+def _refuse_unexplained_metres(sheet: Sheet, x: Floats, y: Floats, in_degrees: Mask) -> None:
     grouped = r"^-?\d{1,3}([., ]\d{3}){2,}|^-?\d{1,3}[., ]\d{3}[.,]\d+$"
-    large = np.fmax(np.abs(x), np.abs(y)) > _SURELY_METRES
-    if np.isnan(x + y).any():
+    large = in_degrees & (_beyond(x, _SURELY_METRES) | _beyond(y, _SURELY_METRES))
+    if (in_degrees & (np.isnan(x) | np.isnan(y))).any():
         large |= sheet["longitude"].matches(grouped) | sheet["latitude"].matches(grouped)
-    if large.sum() > sheet["longitude"].filled().sum() / 2:
+    if large.any() and large.sum() > sheet["longitude"].filled().sum() / 2:
         row = int(large.argmax())
         raise InputError(
             f"columns '{sheet.header('longitude')}' and '{sheet.header('latitude')}' are not in "
@@ -126,6 +132,8 @@ def _refuse_unexplained_metres(sheet: Sheet, x: Floats, y: Floats) -> None:
 
 
 def _read_accuracy(sheet: Sheet, mark: str, revealed: Mask, obscured: Mask) -> Floats:
+    if not any(sheet[f].filled().any() for f in ("accuracy", "public_accuracy", "distance_km")):
+        return np.full(len(sheet), np.nan)
     accuracy = read_numbers(sheet["accuracy"], mark, _METRES)
     if unit := re.search(r"[ _(\[](ft|feet|km)\b", sheet.header("accuracy").lower()):
         accuracy *= np.where(sheet["accuracy"].matches(r"\d$"), _METRES[unit[1]], 1)

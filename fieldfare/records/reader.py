@@ -34,6 +34,7 @@ from fieldfare.records.plots import load_plots
 from fieldfare.records.sheet import Sheet
 from fieldfare.records.sources import recognise_source
 from fieldfare.records.table import Cells, Table, cell_text, cells_from_rows
+from fieldfare.records.typed import typings
 from fieldfare.records.vocabulary import licence_code, says_something
 
 # The zip module raises NotImplementedError for some damage.
@@ -48,6 +49,8 @@ DAMAGE = (
     csv.Error,
     pa.ArrowException,
 )
+# These never decide whether a row is usable, or what its sighting is.
+_DESCRIPTIVE = ("common_name", "taxon_group", "observer", "licence", "locality", "notes", "own_id")
 SIGHTING = (
     *("taxon", "longitude", "latitude", "accuracy_m", "obscured", "first_day", "last_day"),
     *("verification", "finding", "wild", "voucher"),
@@ -118,7 +121,7 @@ def read_sightings(
     with blaming(path.name):
         order = check_date_order(date_order)
         with _opened(path, {}, None) as table:
-            sheet = _load_sheet(table, {})
+            sheet = _load_sheet(table, {}, briefly=True)
         values = _read_values(sheet, table, crs, order)[0]
         given_identities(sheet)
     keep = slice(None) if sheet.usable.all() else sheet.usable
@@ -196,7 +199,7 @@ def _records(
     )
 
 
-def _load_sheet(table: Table, chosen: Mapping[str, str]) -> Sheet:
+def _load_sheet(table: Table, chosen: Mapping[str, str], *, briefly: bool = False) -> Sheet:
     keys = header_positions(table)
     source = recognise_source(keys)
     positions = map_columns(table, source, chosen)
@@ -209,7 +212,14 @@ def _load_sheet(table: Table, chosen: Mapping[str, str]) -> Sheet:
         if len(vague) != 1 and "name" not in keys:
             raise missing_column("taxon", table.headers)
         positions["taxon"] = vague[0] if len(vague) == 1 else keys["name"]
-    return Sheet(source, table.load(sorted(set(positions.values()))), positions, table.headers)
+    if briefly:
+        positions = {field: p for field, p in positions.items() if field not in _DESCRIPTIVE}
+    wanted = sorted(set(positions.values()))
+    if briefly and table.load_typed:
+        cells = table.load_typed(wanted, typings(positions))
+    else:
+        cells = table.load(wanted)
+    return Sheet(source, cells, positions, table.headers)
 
 
 def _read_values(

@@ -1,6 +1,6 @@
 """What every file format is read into: headers first, then only the columns that are wanted."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from fieldfare.records.column import Column, Mask
 from fieldfare.records.limits import check_rows
+from fieldfare.records.typed import Typed
 
 # How far down the header may be, below titles and notes.
 HEADER_SEARCH_ROWS = 100
@@ -48,6 +49,8 @@ class Table:
     # The length at which the format cuts its headers short.
     cut_at: int | None = None
     guessed_encoding: str | None = None
+    # For a format that can read some columns as numbers. It takes what `typings` returns.
+    load_typed: Callable[[Sequence[int], Sequence[Mapping[int, Typed]]], Cells] | None = None
 
 
 def cell_text(value: object) -> str:

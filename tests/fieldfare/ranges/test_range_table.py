@@ -129,6 +129,15 @@ def test_the_order_of_rows_and_other_taxa_change_nothing():
     pd.testing.assert_frame_equal(range_table(**rows[200:]), first[:1], check_exact=True)
 
 
+def test_many_taxa_are_shared_between_tasks_without_loss():
+    rng = np.random.default_rng(0)
+    taxa = rng.choice(4, 250_000, p=[0.05, 0.9, 0.04, 0.01])
+    x, y = rng.normal(size=(2, len(taxa)))
+    table = range_table(pd.Categorical(taxa, categories=[9, 3, 2, 7, 1, 0]), x, y)
+    alone = pd.concat(range_table(taxa[taxa == n], x[taxa == n], y[taxa == n]) for n in range(4))
+    pd.testing.assert_frame_equal(table, alone, check_exact=True)
+
+
 def test_a_new_record_never_shrinks_a_range():
     x, y = scatter((20, -30), 15, 80)
     taxa, records = np.tril_indices(80)
@@ -139,6 +148,7 @@ def test_a_new_record_never_shrinks_a_range():
 def test_spans_across_the_antimeridian():
     found = measure([179, -178, 179.5], [-16, -17, -19])
     assert (found.longitude_span, found.latitude_span) == pytest.approx((3, 3))
+    assert measure([-180, -100, -20, 5, 170], [0, 1, 2, 3, 4]).longitude_span == pytest.approx(195)
 
 
 def test_a_far_record_is_held_though_it_is_out_of_sight_of_the_mean():
