@@ -1,0 +1,44 @@
+"""Fieldfare's side of training and projection: `-m benchmarks.peers.product JOB RESULT`."""
+
+import json
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+import rasterio
+
+from benchmarks.peers.landscapes import CLASSES
+from fieldfare.rasters.sampling import values_at
+from fieldfare.rasters.stack import Layer, LayerStack
+from fieldfare.suitability.projection import project
+from fieldfare.suitability.settings import Settings
+from fieldfare.suitability.training import train_ensemble
+from fieldfare.suitability.training_rows import TrainingRows
+
+
+def main() -> None:
+    job = json.loads(Path(sys.argv[1]).read_text())
+    rows = TrainingRows.load(Path(job["rows"]).with_suffix(".npz"))
+    layers = [Layer(name, Path(path), name == CLASSES) for name, path in job["layers"].items()]
+    # Loading the kernels is left out, as loading the peers' libraries is.
+    some = rows.take(np.r_[: min(rows.presence.sum(), 100), -200:0])
+    train_ensemble(some, Settings(**job["settings"] | {"folds": 2, "spatial_folds": 2}))
+
+    started = time.process_time()
+    training = train_ensemble(rows, Settings(**job["settings"]))
+    trained = time.process_time()
+    with LayerStack(layers) as stack:
+        project(training.ensemble, stack, Path.cwd())
+    seconds = {"training": trained - started, "projection": time.process_time() - trained}
+
+    held_out = training.predictions.random
+    if "later" in job:
+        with rasterio.open("suitability.tif") as raster:
+            held_out = {"ensemble": values_at(raster, np.loadtxt(job["later"], int, skiprows=1))}
+    lists = {name: scores.tolist() for name, scores in held_out.items()}
+    Path(sys.argv[2]).write_text(json.dumps(seconds | {"held_out": lists}))
+
+
+if __name__ == "__main__":
+    main()
