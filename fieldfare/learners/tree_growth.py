@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from fieldfare.learners.base import Sample
 from fieldfare.learners.binning import BINS, find_edges, to_bins, trailing_zeros
+from fieldfare.learners.kernels import lean_kernel
 from fieldfare.learners.tree_model import LEAF, LEAF_UNIT, NODE, TreeModel
 
 _ONE = np.uint64(1)
@@ -20,6 +21,18 @@ class TreeShape(NamedTuple):
     layers_per_split: int
     ridge: float  # added to a leaf's weight, which shrinks its value
     leaf_scale: float
+
+
+class _Scratch(NamedTuple):
+    """A target and its weight travel as the two parts of one complex number."""
+
+    rows: NDArray[np.uint32]
+    pairs: NDArray[np.complex128]  # of one node's rows
+    spans: NDArray[np.int64]  # first row, end and depth of each node
+    histogram: NDArray[np.complex128]
+    means: NDArray[np.float64]
+    order: NDArray[np.uint8]
+    layers: NDArray[np.int64]
 
 
 class TreeGrower:
@@ -53,8 +66,9 @@ class TreeGrower:
 
     def last_tree_values(self) -> NDArray[np.float64]:
         """Return the newest tree's value for every row of the sample."""
-        values = np.empty(self._bins.shape[1])
-        _leaf_values(self._scratch, self._bins, values)
+        nodes, values = self._trees[-1].view(NODE), np.empty(self._bins.shape[1])
+        rows, spans = np.arange(values.size, dtype=np.uint32), np.empty((nodes.size, 2), np.int64)
+        _leaf_values(nodes, self._bins, rows, spans, values)
         return values
 
     def model(self, link: str) -> TreeModel:
@@ -65,7 +79,7 @@ class TreeGrower:
         return TreeModel(nodes, roots, self._edges, self._categorical, link)
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@njit(cache=True, nogil=True)
 def grow_tree(
     bins: NDArray,
     categorical: NDArray,
@@ -76,15 +90,35 @@ def grow_tree(
     nodes: NDArray,
 ) -> int:
     """Fill `nodes` breadth first, and return how many there are."""
-    rows, count = np.empty(weights.size, dtype=np.uint32), 0
+    scratch = _Scratch(
+        np.empty(weights.size, dtype=np.uint32),
+        np.empty(weights.size, dtype=np.complex128),
+        np.empty((2 * weights.size + 1, 3), dtype=np.int64),
+        np.zeros(BINS, dtype=np.complex128),
+        np.empty(BINS),
+        np.empty(BINS, dtype=np.uint8),
+        np.empty(len(bins), dtype=np.int64),
+    )
+    return _grow(bins, categorical, targets, weights, shape, seed, nodes, scratch)
+
+
+@lean_kernel
+def _grow(
+    bins: NDArray,
+    categorical: NDArray,
+    targets: NDArray,
+    weights: NDArray,
+    shape: TreeShape,
+    seed: int,
+    nodes: NDArray,
+    scratch: _Scratch,
+) -> int:
+    rows, pairs, spans, histogram, means, order, layers = scratch
+    count = 0
     for row in range(weights.size):
-        rows[count] = row
+        rows[np.uint64(count)] = row
         count += weights[row] > 0
-    spans = np.empty((2 * count + 1, 3), dtype=np.int64)  # first row, end and depth of each node
     spans[0, 0], spans[0, 1], spans[0, 2] = 0, count, 0
-    histogram = np.zeros((BINS, 3))
-    order = np.empty(BINS, dtype=np.int64)
-    layers = np.empty(len(bins), dtype=np.int64)
     for layer in range(layers.size):
         layers[layer] = layer
     random = np.uint64(seed)
@@ -94,7 +128,8 @@ def grow_tree(
         start, end, depth = spans[index, 0], spans[index, 1], spans[index, 2]
         own_rows = rows[start:end]
         target = weight = 0.0
-        for row in own_rows:
+        for place, row in enumerate(own_rows):
+            pairs[place] = complex(targets[row], weights[row])
             target += targets[row]
             weight += weights[row]
         best_gain, best_layer, best_bins = _SMALLEST_GAIN, LEAF, np.uint64(0)
@@ -106,9 +141,9 @@ def grow_tree(
                 pick = drawn + np.int64(random >> np.uint64(33)) % (layers.size - drawn)
                 layer = layers[pick]
                 layers[pick], layers[drawn] = layers[drawn], layer
-                used = _fill_histogram(bins[layer], own_rows, targets, weights, histogram, order)
+                used = _fill_histogram(bins[layer], own_rows, pairs, histogram, order)
                 gain, left_bins = _best_split(
-                    histogram, order, used, categorical[layer], target, weight, shape
+                    histogram, means, order[:used], categorical[layer], target, weight, shape
                 )
                 if gain > best_gain:
                     best_gain, best_layer, best_bins = gain, layer, left_bins
@@ -131,21 +166,15 @@ def grow_tree(
     return size
 
 
-@njit(cache=True, nogil=True)
+@lean_kernel
 def _fill_histogram(
-    bins: NDArray,
-    rows: NDArray,
-    targets: NDArray,
-    weights: NDArray,
-    histogram: NDArray,
-    order: NDArray,
+    bins: NDArray, rows: NDArray, pairs: NDArray, histogram: NDArray, order: NDArray
 ) -> int:
     """Sum target and weight by bin. List the bins that have rows in `order`, and count them."""
     present = np.uint64(0)
-    for row in rows:
-        code = bins[row]
-        histogram[code, 0] += targets[row]
-        histogram[code, 1] += weights[row]
+    for place in range(rows.size):
+        code = bins[rows[place]]
+        histogram[code] += pairs[place]
         present |= _ONE << np.uint64(code)
     used = 0
     while present:
@@ -155,23 +184,24 @@ def _fill_histogram(
     return used
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@lean_kernel
 def _best_split(
     histogram: NDArray,
+    means: NDArray,
     order: NDArray,
-    used: int,
     categorical: bool,
     target: float,
     weight: float,
     shape: TreeShape,
 ) -> tuple[float, np.uint64]:
     """Return the fall in squared error and the bins that go left. Leave the histogram empty."""
+    used = order.size
     if categorical:
         # Once classes are sorted by their mean, the best subset is a run from one end.
         for place in range(used):
             code = order[place]
-            histogram[code, 2] = histogram[code, 0] / (histogram[code, 1] + shape.ridge)
-            while place > 0 and histogram[order[place - 1], 2] > histogram[code, 2]:
+            means[code] = histogram[code].real / (histogram[code].imag + shape.ridge)
+            while place > 0 and means[order[place - 1]] > means[code]:
                 order[place] = order[place - 1]
                 place -= 1
             order[place] = code
@@ -180,9 +210,9 @@ def _best_split(
     left_target = left_weight = 0.0
     for place in range(used):
         code = order[place]
-        left_target += histogram[code, 0]
-        left_weight += histogram[code, 1]
-        histogram[code, 0] = histogram[code, 1] = 0.0
+        left_target += histogram[code].real
+        left_weight += histogram[code].imag
+        histogram[code] = 0
         right_target, right_weight = target - left_target, weight - left_weight
         if min(left_weight, right_weight) >= shape.min_leaf_weight and place < used - 1:
             fit = left_target * left_target / (left_weight + shape.ridge)
@@ -194,7 +224,8 @@ def _best_split(
 
     gain = best - target * target / (weight + shape.ridge)
     if not categorical:
-        first_right = (order[last_left] + order[last_left + 1] + 1) // 2  # halfway across any gap
+        # Halfway across any gap.
+        first_right = (np.int64(order[last_left]) + order[last_left + 1] + 1) // 2
         return gain, (_ONE << np.uint64(first_right)) - _ONE
     # Classes that this node never saw follow the heavier side.
     left_is_heavier = 2 * best_weight > weight
@@ -205,22 +236,30 @@ def _best_split(
     return gain, ~lighter if left_is_heavier else lighter
 
 
-@njit(cache=True, nogil=True)
+@lean_kernel
 def _partition(bins: NDArray, rows: NDArray, left_bins: np.uint64) -> int:
     """Move the rows that go left to the front, and count them."""
-    left = 0
+    left = np.uint64(0)
     for place in range(rows.size):
         row = rows[place]
         rows[place], rows[left] = rows[left], row
-        left += (left_bins >> np.uint64(bins[row])) & _ONE != 0
-    return left
+        left += (left_bins >> np.uint64(bins[row])) & _ONE
+    return np.int64(left)
 
 
-@njit(cache=True, nogil=True)
-def _leaf_values(nodes: NDArray, bins: NDArray, values: NDArray) -> None:
-    for row in range(values.size):
-        node = nodes[0]
-        while node["layer"] != LEAF:
-            goes_left = (node["left_bins"] >> np.uint64(bins[node["layer"], row])) & _ONE
-            node = nodes[node["payload"] + 1 - np.int64(goes_left)]
-        values[row] = node["payload"] * LEAF_UNIT
+@lean_kernel
+def _leaf_values(
+    nodes: NDArray, bins: NDArray, rows: NDArray, spans: NDArray, values: NDArray
+) -> None:
+    """Partition all `rows` node by node, which unlike a walk for each row has no branch to miss."""
+    spans[0, 0], spans[0, 1] = 0, rows.size
+    for index in range(nodes.size):
+        node, start, end = nodes[index], spans[index, 0], spans[index, 1]
+        if node["layer"] == LEAF:
+            for row in rows[start:end]:
+                values[row] = node["payload"] * LEAF_UNIT
+        else:
+            middle = start + _partition(bins[node["layer"]], rows[start:end], node["left_bins"])
+            child = node["payload"]
+            spans[child, 0], spans[child, 1] = start, middle
+            spans[child + 1, 0], spans[child + 1, 1] = middle, end

@@ -11,6 +11,7 @@ from numba import njit
 from numpy.typing import NDArray
 
 from fieldfare.learners.binning import BINS, OTHER_CLASS, trailing_zeros
+from fieldfare.learners.kernels import lean_kernel
 from fieldfare.learners.masks import CELLS, WORDS, has_cells, load, no_cells, store, word_at_most
 
 _NONE, _ONE, _ALL = np.uint64(0), np.uint64(1), ~np.uint64(0)
@@ -91,11 +92,7 @@ def _mask_table(rows: int) -> NDArray[np.uint64]:
     return words[start : start + rows * WORDS].reshape(rows, WORDS)
 
 
-# Without reference counting, which no kernel here needs, passing an array costs nothing.
-_kernel = njit(cache=True, nogil=True, _nrt=False)
-
-
-@_kernel
+@lean_kernel
 def _add_blocks(
     plan: TreePlan,
     layers: NDArray,
@@ -127,7 +124,7 @@ def _add_blocks(
         _unslice(sum_bits[: plan.sum_bits], sums[start:])
 
 
-@_kernel
+@lean_kernel
 def _mark_bins(values: NDArray, edges: NDArray, up_to_bin: NDArray) -> None:
     """Edges outside the block's range need no comparing, so start at a cell's and work outwards."""
     middle = 0
@@ -145,7 +142,7 @@ def _mark_bins(values: NDArray, edges: NDArray, up_to_bin: NDArray) -> None:
                 is_outside &= bits == outermost
 
 
-@_kernel
+@lean_kernel
 def _mark_classes(values: NDArray, edges: NDArray, in_bin: NDArray) -> np.uint64:
     """Return the bins that have cells. The masks of the others are left stale."""
     present = _ONE << np.uint64(OTHER_CLASS)
@@ -163,7 +160,7 @@ def _mark_classes(values: NDArray, edges: NDArray, in_bin: NDArray) -> np.uint64
     return present
 
 
-@_kernel
+@lean_kernel
 def _descend(
     plan: TreePlan,
     tree: int,
@@ -223,7 +220,7 @@ def _meeting(condition: int, subsets: NDArray, conditions: NDArray, bins_present
     return cells
 
 
-@_kernel
+@lean_kernel
 def _add_tree(values: NDArray, with_value: NDArray, tree_bits: NDArray, sum_bits: NDArray) -> None:
     """Add each cell's value to its sum. This empties `with_value` and `tree_bits` again."""
     store(with_value, 0, no_cells())
@@ -247,7 +244,7 @@ def _add_tree(values: NDArray, with_value: NDArray, tree_bits: NDArray, sum_bits
         position += 1
 
 
-@_kernel
+@lean_kernel
 def _unslice(sum_bits: NDArray, sums: NDArray) -> None:
     """Add the sliced sums to `sums`, and empty them."""
     for word in range(WORDS):
