@@ -3,7 +3,6 @@
 import shutil
 from collections.abc import Collection, Sequence
 from datetime import date
-from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -101,7 +100,7 @@ def map_habitat(
         progress(0.8, "Writing the report")
         model = StoredModel(draft)
         facts = {"Records file": records_file.name, "Records of the taxon": used}
-        card = model_card(model, name, facts=facts, open_layers=partial(LayerStack, layers))
+        card = model_card(model, name, facts=facts, open_layers=lambda: stack)
         (draft / REPORT).write_text(card.html(), "utf-8")
         names = [*(f"{output}.tif" for output in OUTPUTS), REPORT]
         _deliver(list(draft.iterdir()) if keep_model else [draft / name for name in names], out_dir)

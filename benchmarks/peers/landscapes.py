@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import rasterio
 from affine import Affine
 from numpy.typing import NDArray
 from rasterio.windows import Window
@@ -13,8 +14,7 @@ from scipy import fft
 
 from fieldfare.rasters.align import align_layer
 from fieldfare.rasters.area_grid import grid_for_boundary
-from fieldfare.rasters.cog import cog_writer
-from fieldfare.rasters.grid import Grid
+from fieldfare.rasters.grid import WINDOW_SIDE, Grid
 from fieldfare.rasters.stack import Layer, LayerStack
 from fieldfare.suitability.sampling import cells_with_values
 from fieldfare.vectors import read_boundary
@@ -24,6 +24,12 @@ CLASSES = "classes"  # the name of the categorical layer
 # Each simulated layer's spectral slope, and its cell-to-cell noise in standard deviations:
 # five are like climate, four like terrain, and five like satellite images and land cover.
 _TEXTURES = [(1.8, 0.01)] * 5 + [(1.4, 0.05)] * 4 + [(1.1, 0.2)] * 5
+# As an area's layers are stored, but for the overviews, which no side reads.
+_STORAGE = {
+    **{"driver": "GTiff", "count": 1, "dtype": "float32", "nodata": np.nan},
+    **{"tiled": True, "blockxsize": WINDOW_SIDE, "blockysize": WINDOW_SIDE},
+    **{"compress": "deflate", "zlevel": 1, "predictor": 3},
+}
 _LONGEST_WAVE_CELLS = 400
 _CANDIDATE_CELLS = 200_000
 _UTAH_CELL_METRES = 500
@@ -47,8 +53,7 @@ def simulated(folder: Path, side: int) -> Landscape:
         field = _field(rng, 1024 + 32 * number, *texture)
         if layer.categorical:
             field = np.digitize(field, np.linspace(-1.5, 1.5, 7)).astype(np.float32)
-        storage = {"dtype": "float32", "nodata": np.nan, "categorical": layer.categorical}
-        with cog_writer(layer.path, grid, **storage) as raster:
+        with rasterio.open(layer.path, "w", **vars(grid), **_STORAGE) as raster:
             for window in grid.windows():
                 raster.write(_repeated(field, window), 1, window=window)
 

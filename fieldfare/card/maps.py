@@ -61,7 +61,7 @@ def doubt_maps(model: StoredModel, open_layers: OpenLayers) -> list[Picture]:
                 ((np.arange(pixels) + 0.5) * side / pixels).astype(np.int64)
                 for pixels, side in zip(shape, (grid.height, grid.width), strict=True)
             )
-            values = stack.sample((rows[:, None] * grid.width + columns).ravel())
+            values = stack.sample_and_keep((rows[:, None] * grid.width + columns).ravel())
             names = [layer.name for layer in stack.layers]
         mapped, shown = np.isfinite(values).all(axis=1), np.full(len(values), np.nan)
         shown[mapped] = value_of(values[mapped][:, [*map(names.index, model.ensemble.layers)]])

@@ -4,8 +4,12 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import logit
 
+from fieldfare.learners.blas import single_threaded_blas
+from fieldfare.learners.logistic import fit_logistic
+
 _BINS = 10
 _NEAREST_TO_CERTAIN = 1e-4
+_RIDGE = 1e-10
 
 
 def calibration_line(presence: NDArray[np.bool_], scores: NDArray) -> tuple[float, float] | None:
@@ -13,15 +17,15 @@ def calibration_line(presence: NDArray[np.bool_], scores: NDArray) -> tuple[floa
 
     None means that the two classes' scores do not overlap, so that no line fits best.
     """
-    from sklearn.linear_model import LogisticRegression
-
     log_odds = logit(scores.astype(np.float64).clip(_NEAREST_TO_CERTAIN, 1 - _NEAREST_TO_CERTAIN))
     found, background = log_odds[presence], log_odds[~presence]
     if found.min() >= background.max() or found.max() <= background.min():
         return None
-    regression = LogisticRegression(C=1e12, class_weight="balanced", solver="newton-cholesky")
-    fit = regression.fit(log_odds[:, None], presence)
-    return float(fit.intercept_[0]), float(fit.coef_[0, 0])
+    design = np.vstack([np.ones(log_odds.size), log_odds])
+    weights = np.where(presence, 1.0, found.size / background.size)
+    with single_threaded_blas():
+        intercept, slope = fit_logistic(design, presence, weights, ridge=_RIDGE).coefficients
+    return float(intercept), float(slope)
 
 
 def calibration_curve(presence: NDArray[np.bool_], scores: NDArray) -> tuple[NDArray, NDArray]:

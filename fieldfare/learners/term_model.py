@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 import numpy as np
-from numba import njit
 from numpy.typing import ArrayLike, NDArray
 
+from fieldfare.learners.kernels import lean_kernel
 from fieldfare.learners.links import inverse_link
 
 # With x the value of `layer` and z that of `other_layer`, the kinds of term are:
@@ -96,31 +96,40 @@ class TermModel:
         return inverse_link(self.link, sums)
 
 
-@njit(cache=True, nogil=True)
+@lean_kernel
 def _add_term(term: np.void, coefficient: float, layers: NDArray, sums: NDArray) -> None:
     x, z = layers[term["layer"]], layers[term["other_layer"]]
     kind, knot, other_knot = term["kind"], term["knot"], term["other_knot"]
     low, high = term["low"], term["high"]
-    for cell in range(sums.size):
-        value = x[cell] - knot
-        if kind == PRODUCT:
-            value *= z[cell] - other_knot
-        elif kind == HINGE_UP:
-            value = max(value, 0.0)
-        elif kind == HINGE_DOWN:
-            value = max(-value, 0.0)
-        elif kind == CLASS:
-            value = 1.0 if value == 0 else 0.0
-        sums[cell] += coefficient * min(max(value, low), high)
+    if kind == PRODUCT:
+        for cell in range(sums.size):
+            value = (x[cell] - knot) * (z[cell] - other_knot)
+            sums[cell] += coefficient * _clip(value, low, high)
+    elif kind == CLASS:
+        for cell in range(sums.size):
+            sums[cell] += coefficient * _clip(1.0 if x[cell] == knot else 0.0, low, high)
+    else:
+        # A hinge is a line that is clipped at 0.
+        sign = -1.0 if kind == HINGE_DOWN else 1.0
+        low = low if kind == LINEAR else max(low, 0.0)
+        for cell in range(sums.size):
+            sums[cell] += coefficient * _clip(sign * (x[cell] - knot), low, high)
 
 
-@njit(cache=True, nogil=True)
+@lean_kernel
+def _clip(value: float, low: float, high: float) -> float:
+    """Two instructions, where `min` and `max` would also look out for NaN."""
+    value = value if value > low else low
+    return value if value < high else high
+
+
+@lean_kernel
 def _fill_design(terms: NDArray, layers: NDArray, values: NDArray) -> None:
     for index in range(terms.size):
         _add_term(terms[index], 1.0, layers, values[index])
 
 
-@njit(cache=True, nogil=True)
+@lean_kernel
 def _add_terms(
     terms: NDArray,
     coefficients: NDArray,
@@ -134,7 +143,8 @@ def _add_terms(
         chunk = sums[start : start + _CELLS_IN_CACHE]
         for layer in range(len(layers)):
             source, target = layers[layer][start:], clamped[layer]
+            least, most = low[layer], high[layer]
             for cell in range(chunk.size):
-                target[cell] = min(max(source[cell], low[layer]), high[layer])
+                target[cell] = _clip(source[cell], least, most)
         for index in range(terms.size):
             _add_term(terms[index], coefficients[index], clamped, chunk)

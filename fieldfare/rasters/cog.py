@@ -48,17 +48,19 @@ def cog_writer(
             bigtiff="if_safer",
         ) as dataset:
             yield dataset
-        rasterio.shutil.copy(
-            draft,
-            finished,
-            driver="COG",
-            blocksize=WINDOW_SIDE,
-            # Every GIS reads DEFLATE, which is not true of ZSTD.
-            compress="deflate",
-            level=1,
-            predictor="no" if categorical else "yes",
-            overview_resampling="nearest" if categorical else "average",
-            bigtiff="if_safer",
-            num_threads="all_cpus",
-        )
+        # By default GDAL compresses the overviews twice, which is a third of its work.
+        with rasterio.Env(COG_TMP_COMPRESSION="NONE"):
+            rasterio.shutil.copy(
+                draft,
+                finished,
+                driver="COG",
+                blocksize=WINDOW_SIDE,
+                # Every GIS reads DEFLATE, which is not true of ZSTD.
+                compress="deflate",
+                level=1,
+                predictor="no" if categorical else "yes",
+                overview_resampling="nearest" if categorical else "average",
+                bigtiff="if_safer",
+                num_threads="all_cpus",
+            )
         finished.replace(path)
