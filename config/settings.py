@@ -107,6 +107,7 @@ INSTALLED_APPS = [
     "occurrences",
     "models_app",
     "validation",
+    "threats",
     "portal",
 ]
 MIDDLEWARE = [

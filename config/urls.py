@@ -1,7 +1,7 @@
 from django.urls import include, path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
-APPS = ("accounts", "jobs", "occurrences", "models_app", "validation", "portal")
+APPS = ("accounts", "jobs", "occurrences", "models_app", "validation", "threats", "portal")
 
 urlpatterns = [
     *(path("", include(f"{app}.urls")) for app in APPS),

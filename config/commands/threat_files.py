@@ -26,6 +26,33 @@ def _setting(name: str, help: str) -> Callable[[Any], Any]:
     return click.option(f"--{name}", type=kind, default=default, show_default=True, help=help)
 
 
+def setting_options(command: Any) -> Any:
+    """Add the options that `assess` shares."""
+    shared = [
+        _setting("method", "The method that predicts. All are evaluated."),
+        _setting("features", "Every predictor, or only the paper's."),
+        _setting("threshold", "Cut at the threatened share, or at a probability of a half."),
+        click.option(
+            "--downsample", is_flag=True, help="Train on as many taxa of one class as the other."
+        ),
+        _setting("missing", "What to do with a taxon that lacks a predictor."),
+        _setting("repeats", "Repeats of the cross-validation."),
+        _setting("folds", "Folds in each repeat."),
+        _setting("bootstraps", "Resamples for the two rules."),
+        _setting("seed", "The same seed gives the same result."),
+        click.option(
+            "--study",
+            "studies",
+            type=click.Choice(list(STUDIES)),
+            multiple=True,
+            help="A further evaluation. May repeat.",
+        ),
+    ]
+    for option in reversed(shared):
+        command = option(command)
+    return command
+
+
 @commands.command("predict_threat")
 @click.argument("records", type=options.INPUT_FILE, required=False)
 @_file("--assessments", required=True, help="A Red List export, or names and categories.")
@@ -51,22 +78,7 @@ def _setting(name: str, help: str) -> Callable[[Any], Any]:
 @click.option("--clean", metavar="1A..4D", help="Leave out the records flagged at this level.")
 @_file("--institutions", help="For cleaning step C: a table of names and coordinates.")
 @_file("--native-ranges", help="For cleaning step D: polygons that name their species.")
-@_setting("method", "The method that predicts. All are evaluated.")
-@_setting("features", "Every predictor, or only the paper's.")
-@_setting("threshold", "Cut at the threatened share, or at a probability of a half.")
-@click.option("--downsample", is_flag=True, help="Train on as many taxa of one class as the other.")
-@_setting("missing", "What to do with a taxon that lacks a predictor.")
-@_setting("repeats", "Repeats of the cross-validation.")
-@_setting("folds", "Folds in each repeat.")
-@_setting("bootstraps", "Resamples for the two rules.")
-@_setting("seed", "The same seed gives the same result.")
-@click.option(
-    "--study",
-    "studies",
-    type=click.Choice(list(STUDIES)),
-    multiple=True,
-    help="A further evaluation. May repeat.",
-)
+@setting_options
 @click.option("--study-repeats", type=click.IntRange(*RANGES["repeats"]), default=2)
 @click.option("--block-by", metavar="COLUMN", help="For blocks. Default: family, genus or section.")
 @click.option("--group-by", metavar="COLUMN", help="For groups. Default: group.")

@@ -7,7 +7,9 @@ from typing import Any
 
 from accounts.models import Role
 from config.demo.people import demo_person, report_and_review
+from config.demo.threats import add_flora, add_threat_model
 from fieldfare.progress import Progress, part_of
+from fieldfare.simulation.flora import simulate_flora
 from fieldfare.simulation.scenario import Scenario, simulate
 from fieldfare.suitability.settings import Settings
 from models_app.layers.services import layers_add
@@ -24,10 +26,12 @@ AREA = "Simulated island"
 
 
 def run(progress: Progress) -> None:
-    """Leave a good map, a failing one with its candidate, a risk map, and reports to review."""
+    """Leave a good map, a failing one with its candidate, a risk map and a threat model."""
     with TemporaryDirectory() as scratch:
         progress(0, "Simulating an island and its species")
         scenario = simulate(Path(scratch))
+        # First, so that the island's reports are the latest.
+        add_flora(flora := simulate_flora(Path(scratch)))
         area = add_island(scenario, part_of(progress, 0.05, 0.15))
         versions_train(
             area=area,
@@ -38,8 +42,9 @@ def run(progress: Progress) -> None:
         )
         retraining = part_of(progress, 0.7, 0.85, "Retraining ")
         versions_retrain(area=area, until=scenario.retrain_cutoff, progress=retraining)
-        add_risk_map(scenario, area, part_of(progress, 0.85, 1))
-    report_and_review(scenario)
+        add_risk_map(scenario, area, part_of(progress, 0.85, 0.93))
+        report_and_review(scenario)
+        add_threat_model(flora, part_of(progress, 0.93, 1, "Extinction risk: "))
 
 
 def add_island(scenario: Scenario, progress: Progress) -> StudyArea:

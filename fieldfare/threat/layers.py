@@ -53,9 +53,10 @@ def find_layers(
     categorical: Collection[str] = (),
     continuous: Collection[str] = (),
     crs: str | None = None,
+    trusted: bool = True,
 ) -> list[ThreatLayer]:
     """Return a layer for each band. One that neither list names is told by its name and values."""
-    bands = find_bands(files, scratch, trusted=True, crs=crs) if files else []
+    bands = find_bands(files, scratch, trusted=trusted, crs=crs) if files else []
     for name, count in Counter(band.name.casefold() for band in bands).items():
         if count > 1:
             raise InputError(f"Two layers are named {name}. Rename one of the files.")

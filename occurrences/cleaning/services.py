@@ -33,7 +33,7 @@ from occurrences.models import (
 )
 from occurrences.models.taxon import Synonym
 
-__all__ = ["flagged_ids", "records_clean", "references_load", "steps_not_run"]
+__all__ = ["flagged_ids", "records_clean", "references_load", "site_references", "steps_not_run"]
 
 COLUMNS = {
     "id": int,
@@ -65,7 +65,7 @@ def flagged_ids(observations: QuerySet[Observation], level: str) -> NDArray[np.i
     if flags & (Flag.DUPLICATE | Flag.DUPLICATE_VOUCHER) and asked["taxon"].notna().any():
         twins = _frame(_possible_twins(asked))
         rows = pd.concat([asked, twins[~twins["id"].isin(asked["id"])]])
-    found = flag_records(rows, _references(asked["taxon"], flags), only=flags)
+    found = flag_records(rows, site_references(asked["taxon"], flags), only=flags)
     return np.sort(asked["id"].to_numpy(np.int64)[found[: len(asked)] != 0])
 
 
@@ -130,7 +130,7 @@ def _possible_twins(asked: pd.DataFrame) -> QuerySet[Observation]:
     return twins.filter(reduce(or_, (Q(point__bboverlaps=Point(p, srid=4326)) for p in places)))
 
 
-def _references(taxa: pd.Series, flags: Flag) -> References:
+def site_references(taxa: pd.Series, flags: Flag) -> References:
     points = Institution.objects.values_list("longitude", "latitude")
     return References(
         np.array(points) if Flag.INSTITUTION in flags and points else None,
@@ -155,7 +155,7 @@ def _native_ranges(taxa: Iterable[int]) -> dict[Hashable, shapely.Geometry]:
 def _check(due: list[CleanedTaxon]) -> None:
     by_taxon = {check.pk: check for check in due}
     rows = _frame(Observation.objects.filter(CHECKED, taxon__in=by_taxon))
-    rows["flags"] = flag_records(rows, _references(rows["taxon"], EVERY_FLAG))
+    rows["flags"] = flag_records(rows, site_references(rows["taxon"], EVERY_FLAG))
     flagged = rows.loc[rows["flags"] != 0, ["id", "taxon", "flags"]]
     for (taxon, flags), count in flagged[["taxon", "flags"]].value_counts().items():
         by_taxon[taxon].counts[str(flags)] = int(count)

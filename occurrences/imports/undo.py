@@ -127,6 +127,7 @@ def _delete(reports: QuerySet[Observation]) -> int:
 
 def _delete_unused_taxa(run: ImportRun) -> None:
     uses = [r for r in _relations(Taxon) if r.related_model not in (Synonym, TaxonRange)]
+    uses = [r for r in uses if not getattr(r.related_model, "is_derived", False)]
     untouched = Taxon.objects.filter(
         pk__in=run.added_taxa, sensitive=False, invasive=False, notes=""
     )

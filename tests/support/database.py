@@ -8,7 +8,7 @@ from django.conf import settings
 from django.core.management.color import no_style
 from django.db import connection, transaction
 
-APPS = ("occurrences", "models_app", "validation")
+APPS = ("occurrences", "models_app", "validation", "threats")
 
 
 @pytest.fixture(scope="session")

@@ -1,0 +1,1 @@
+"""Preliminary extinction risk on the site: assessments, stored models and their predictions."""

@@ -1,0 +1,196 @@
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import generics, mixins, serializers, status, viewsets
+from rest_framework.decorators import action
+from rest_framework.pagination import CursorPagination
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from fieldfare.cleaning.levels import LEVELS
+from fieldfare.threat.settings import CHOICES, RANGES, STUDIES
+from jobs.api import JobSerializer
+from models_app.layers.api import job_started, names_field
+from occurrences.models import Taxon
+from threats import jobs
+from threats.field_tests import field_tests
+from threats.models import Assessment, AssessmentImport, PredictionChange, ThreatVersion, WorldLayer
+from threats.recipe import YEARS
+from threats.versions import version_retire
+
+STARTS_A_JOB = {202: JobSerializer}
+
+
+class AssessmentSerializer(serializers.ModelSerializer):
+    class Meta:
+        model = Assessment
+        exclude = ["digest", "key"]
+
+
+class AssignmentSerializer(serializers.Serializer):
+    taxon = serializers.PrimaryKeyRelatedField(queryset=Taxon.objects.all(), allow_null=True)
+
+
+class AssessmentViewSet(viewsets.ReadOnlyModelViewSet):
+    """Imported assessments. One with no `reason` is its taxon's standing assessment."""
+
+    queryset = Assessment.objects.all()
+    serializer_class = AssessmentSerializer
+    filterset_fields = ["taxon", "reason", "category", "source"]
+
+    @extend_schema(request=AssignmentSerializer)
+    @action(detail=True, methods=["post"])
+    def assign(self, request: Request, pk: str) -> Response:
+        """Say which taxon was assessed. Null leaves that to the name again."""
+        from threats.assessments import assessment_assign
+
+        given = AssignmentSerializer(data=request.data)
+        given.is_valid(raise_exception=True)
+        assessment_assign(assessment=self.get_object(), **given.validated_data)
+        return Response(self.get_serializer(self.get_object()).data)
+
+
+class AssessmentImportSerializer(serializers.ModelSerializer):
+    class Meta:
+        model = AssessmentImport
+        exclude = ["names_digest"]
+
+
+class AssessmentUploadSerializer(serializers.Serializer):
+    file = serializers.FileField()
+    scope = serializers.CharField(required=False, max_length=100)
+
+
+class AssessmentImportViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet):
+    """Files of assessments. Deleting one removes the assessments that it added."""
+
+    queryset = AssessmentImport.objects.all()
+    serializer_class = AssessmentImportSerializer
+
+    @extend_schema(request=AssessmentUploadSerializer, responses=STARTS_A_JOB)
+    def create(self, request: Request) -> Response:
+        """Start a job that imports a file, as `import_assessments` does."""
+        return job_started(jobs.importing_start, AssessmentUploadSerializer, request)
+
+    def perform_destroy(self, source: AssessmentImport) -> None:
+        from threats.assessments import import_remove
+
+        import_remove(source)
+
+
+class WorldLayerSerializer(serializers.ModelSerializer):
+    class Meta:
+        model = WorldLayer
+        exclude = ["file"]
+
+
+class WorldLayerUploadSerializer(serializers.Serializer):
+    rasters = serializers.ListField(child=serializers.FileField(), allow_empty=False)
+    categorical, continuous = names_field(), names_field()
+    crs = serializers.CharField(required=False)
+
+
+class WorldLayerViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet):
+    """Rasters for threat models. Deleting one withdraws it, and its versions keep it."""
+
+    queryset = WorldLayer.objects.all()
+    serializer_class = WorldLayerSerializer
+    filterset_fields = ["in_use"]
+
+    @extend_schema(request=WorldLayerUploadSerializer, responses=STARTS_A_JOB)
+    def create(self, request: Request) -> Response:
+        """Start a job that stores rasters."""
+        return job_started(jobs.adding_start, WorldLayerUploadSerializer, request)
+
+    def perform_destroy(self, layer: WorldLayer) -> None:
+        layer.withdraw()
+
+
+class ThreatVersionSerializer(serializers.ModelSerializer):
+    class Meta:
+        model = ThreatVersion
+        exclude = ["folder", "summary", "trained_on"]
+
+
+class EvaluatedVersionSerializer(serializers.ModelSerializer):
+    field_test = serializers.SerializerMethodField()
+
+    class Meta:
+        model = ThreatVersion
+        exclude = ["folder"]
+
+    def get_field_test(self, version: ThreatVersion) -> dict[str, Any]:
+        return field_tests([version])[0].as_json()
+
+
+class ThreatTrainingSerializer(serializers.Serializer):
+    until = serializers.IntegerField(min_value=YEARS[0], max_value=YEARS[1], default=None)
+    clean = serializers.ChoiceField(LEVELS, default="", allow_blank=True)
+    area_layers = serializers.BooleanField(default=True)
+    studies = serializers.ListField(child=serializers.ChoiceField(list(STUDIES)), default=list)
+    target = serializers.FloatField(min_value=0.01, max_value=0.99, required=False)
+    downsample = serializers.BooleanField(default=False)
+
+    def get_fields(self) -> dict[str, serializers.Field]:
+        fields = super().get_fields()
+        for name, choices in CHOICES.items():
+            fields[name] = serializers.ChoiceField(choices, required=False)
+        for name, (least, most) in RANGES.items():
+            fields[name] = serializers.IntegerField(min_value=least, max_value=most, required=False)
+        return fields
+
+
+class LatestVersionFirst(CursorPagination):
+    ordering = "-number"
+    page_size = 100
+
+
+class ThreatVersionViewSet(viewsets.ReadOnlyModelViewSet):
+    """Trained threat models. One alone comes with its evaluation and its field test."""
+
+    queryset = ThreatVersion.objects.prefetch_related("world_layers", "area_layers")
+    pagination_class = LatestVersionFirst
+    filterset_fields = ["state"]
+
+    def get_serializer_class(self) -> type[serializers.Serializer]:
+        return EvaluatedVersionSerializer if self.action == "retrieve" else ThreatVersionSerializer
+
+    @extend_schema(request=ThreatTrainingSerializer, responses=STARTS_A_JOB)
+    def create(self, request: Request) -> Response:
+        """Start a job that trains a version, as `assess` does."""
+        return job_started(jobs.training_start, ThreatTrainingSerializer, request)
+
+    @extend_schema(request=None, responses=STARTS_A_JOB)
+    @action(detail=True, methods=["post"])
+    def retrain(self, request: Request, pk: str) -> Response:
+        """Start a job that trains this recipe on every assessment so far."""
+        job = jobs.training_start(user=request.user, **self.get_object().recipe)
+        return Response(JobSerializer(job).data, status.HTTP_202_ACCEPTED)
+
+    @extend_schema(request=None, responses=STARTS_A_JOB)
+    @action(detail=True, methods=["post"])
+    def promote(self, request: Request, pk: str) -> Response:
+        """Start a job that makes this version current. Promoting an older one rolls back."""
+        job = jobs.promoting_start(user=request.user, version=self.get_object())
+        return Response(JobSerializer(job).data, status.HTTP_202_ACCEPTED)
+
+    @extend_schema(request=None)
+    @action(detail=True, methods=["post"])
+    def retire(self, request: Request, pk: str) -> Response:
+        """Set a candidate aside."""
+        version_retire(version := self.get_object())
+        return Response(self.get_serializer(version).data)
+
+
+class PredictionChangeSerializer(serializers.ModelSerializer):
+    class Meta:
+        model = PredictionChange
+        fields = "__all__"
+
+
+class ChangeList(generics.ListAPIView):
+    """Each time that reports turned the current model's call, `threatened` or not."""
+
+    queryset = PredictionChange.objects.all()
+    serializer_class = PredictionChangeSerializer
+    filterset_fields = ["taxon"]

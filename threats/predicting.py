@@ -1,0 +1,66 @@
+"""Storing a version's predictions, and keeping those of the live versions up to date."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from functools import lru_cache
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from fieldfare.progress import Progress, silent
+from fieldfare.threat.columns import covered
+from fieldfare.threat.model import ThreatModel
+from fieldfare.threat.storage import load_threat_model
+from jobs.files import local_path
+from models_app.models import State
+from occurrences.bulk import copy_in
+from threats.layers import layers_to_read
+from threats.locks import lock_threats
+from threats.models import DuePrediction, Prediction, ThreatVersion
+from threats.notices import changes_announce
+from threats.predictors import SiteRecords
+
+
+@lru_cache(maxsize=2)
+def fitted_model(folder: str) -> ThreatModel:
+    return load_threat_model(local_path(folder))
+
+
+def predictions_store(
+    version: ThreatVersion, taxon_ids: Collection[int] | None = None, progress: Progress = silent
+) -> None:
+    """Replace a version's predictions for these taxa, or for all. Hold `lock_threats`."""
+    records = SiteRecords(taxon_ids)
+    layers = layers_to_read(version.world_layers.all(), version.area_layers.defer("gaps"))
+    predictors = records.predictors(records.cleaned(version.recipe["clean"]), layers, progress)
+    _predictions(version, taxon_ids).delete()
+    if (predictors := predictors[covered(predictors)]).empty:
+        return
+    rows = fitted_model(version.folder).predict(predictors)
+    values = predictors.to_json(orient="records", lines=True, double_precision=15).splitlines()
+    rows = rows.assign(version_id=version.pk, taxon_id=records.taxa["id"], predictors=values)
+    copy_in(Prediction._meta.db_table, rows.dropna(subset="probability"))
+
+
+@transaction.atomic
+def predictions_catch_up() -> None:
+    """Take in every waiting change, and tell managers of the calls that it turns."""
+    lock_threats()
+    if not (waiting := list(DuePrediction.objects.values_list("pk", "taxon_id", "report_id"))):
+        return
+    # By key, because a change that commits from now on may be missed, and must stay due.
+    DuePrediction.objects.filter(pk__in=[pk for pk, *_ in waiting]).delete()
+    causes = defaultdict(set)
+    for _, taxon_id, report_id in waiting:
+        causes[taxon_id].add(report_id)
+    for version in ThreatVersion.objects.exclude(state=State.RETIRED).defer("summary"):
+        calls = _predictions(version, causes).values_list("taxon", "threatened")
+        before = dict(calls.all())
+        predictions_store(version, list(causes))
+        if version.state == State.CURRENT:
+            changes_announce(before, dict(calls.all()), causes)
+
+
+def _predictions(version: ThreatVersion, taxon_ids: Collection[int] | None) -> QuerySet[Prediction]:
+    own = Prediction.objects.filter(version=version)
+    return own if taxon_ids is None else own.filter(taxon__in=list(taxon_ids))
