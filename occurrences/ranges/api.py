@@ -62,6 +62,12 @@ class RangesView(generics.GenericAPIView):
 class RangeList(RangesView, generics.ListAPIView):
     """Each taxon's range. A `public` one is made from the reports that are not obscured."""
 
+    def paginate_queryset(self, queryset: Any) -> Any:
+        # A range's own id changes whenever it is worked out again.
+        paginator: Any = self.paginator
+        paginator.ordering = "-taxon_id"
+        return super().paginate_queryset(queryset)
+
 
 class RangeDetail(RangesView, generics.RetrieveAPIView):
     """One taxon's range."""
