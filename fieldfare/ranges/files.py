@@ -80,12 +80,14 @@ def read_counted(
         progress(0.3, "Cleaning")
         flagged = flag_records(rows, only=flags) != 0
         rows, excluded["flagged"] = rows[~flagged], int(flagged.sum())
-    uses = rows["taxon"].value_counts(sort=False)
+    taxa = rows["taxon"].cat
+    covered = np.zeros(len(taxa.categories), bool)
+    covered[taxa.codes] = True
     return CountedRecords(
         gather_scattered(rows),
         {reason: count for reason, count in excluded.items() if count},
         skipped["reason"].value_counts().to_dict(),
-        sorted(uses.index[uses == 0]),
+        sorted(taxa.categories[~covered]),
     )
 
 

@@ -52,12 +52,12 @@ def range_table(taxa: ArrayLike, longitude: ArrayLike, latitude: ArrayLike) -> p
 
     The arguments have an item for each record. Taxa are names, numbers or a categorical.
     """
-    keys, taxa = place_keys(longitude, latitude), pd.Categorical(taxa)
-    codes = taxa.codes.astype(np.int32)
+    keys, named = place_keys(longitude, latitude), pd.Categorical(taxa)
+    codes = named.codes.astype(np.int32)
     if len(codes) != len(keys) or codes.min(initial=0) < 0:
         raise InputError("Give a taxon for each record.")
-    keys, bounds = _grouped(keys, codes, len(taxa.categories))
-    names, bounds = taxa.categories[np.diff(bounds) > 0], np.unique(bounds)
+    keys, bounds = _grouped(keys, codes, len(named.categories))
+    names, bounds = named.categories[np.diff(bounds) > 0], np.unique(bounds)
 
     cuts = np.searchsorted(bounds, [*range(0, len(keys), _RECORDS_IN_A_TASK), len(keys)])
     tasks = [bounds[first : last + 1] for first, last in pairwise(np.unique(cuts))]

@@ -34,6 +34,9 @@ def check_date_order(date_order: str | None) -> str | None:
 
 
 def read_days(sheet: Sheet, date_order: str | None) -> tuple[Days, Days]:
+    if not any(field in sheet for field in ("date", "last_date", "year")):
+        unknown = np.broadcast_to(np.datetime64("NaT", "s"), len(sheet))
+        return unknown, unknown
     starts, ends = (sheet[field].replace(_TIME, "").compact() for field in ("date", "last_date"))
     order = date_order or _settle_order(sheet, starts.distinct() + ends.distinct())
     first, last = _read_field(sheet, "date", starts, order)

@@ -121,7 +121,7 @@ def read_abundance(sheet: Sheet) -> Column:
 
 def read_infested_area(sheet: Sheet, mark: str) -> Floats:
     if "infested_area" not in sheet and "infested_acres" not in sheet:
-        return np.full(len(sheet), np.nan)
+        return np.broadcast_to(np.nan, len(sheet))
     area = read_numbers(sheet["infested_area"], mark, _AREA_UNITS)
     area = np.where(np.isnan(area), read_numbers(sheet["infested_acres"], mark) * _ACRE_M2, area)
     # Reporting apps write 0 where nothing was measured.

@@ -133,7 +133,7 @@ def _refuse_unexplained_metres(sheet: Sheet, x: Floats, y: Floats, in_degrees: M
 
 def _read_accuracy(sheet: Sheet, mark: str, revealed: Mask, obscured: Mask) -> Floats:
     if not any(sheet[f].filled().any() for f in ("accuracy", "public_accuracy", "distance_km")):
-        return np.full(len(sheet), np.nan)
+        return np.broadcast_to(np.nan, len(sheet))
     accuracy = read_numbers(sheet["accuracy"], mark, _METRES)
     if unit := re.search(r"[ _(\[](ft|feet|km)\b", sheet.header("accuracy").lower()):
         accuracy *= np.where(sheet["accuracy"].matches(r"\d$"), _METRES[unit[1]], 1)

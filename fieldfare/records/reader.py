@@ -10,6 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from zipfile import BadZipFile
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 
@@ -276,5 +277,5 @@ def _frame(values: Values, keep: Mask) -> pd.DataFrame:
         if isinstance(value, Column):
             frame[field] = value.take(keep).text().to_pandas()
         else:
-            frame[field] = value if keep.all() else value[keep]
+            frame[field] = np.require(value if keep.all() else value[keep], requirements="W")
     return pd.DataFrame(frame, copy=False)

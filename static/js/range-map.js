@@ -1,5 +1,6 @@
 import { mapIn, pin } from "./map.js";
 
+const MOST_LABELS = 12;
 const map = mapIn(document.querySelector("[data-map]"));
 const { hull, cells, corners } = await (await fetch(document.getElementById("range").dataset.shape)).json();
 
@@ -17,7 +18,7 @@ show(hull, { color: "#b34400", weight: 2, fillOpacity: 0.1 });
 if (cells) show(cells, { color: "#0b62a4", weight: 1, fillOpacity: 0.5, smoothFactor: 0 });
 corners.forEach(({ longitude, latitude }, index) => {
   pin(coordsToLatLng([longitude, latitude]), { renderer, radius: 6, weight: 2, fillColor: "#d55e00" })
-    .bindTooltip(String(index + 1), { permanent: true, direction: "top", offset: [0, -4], className: "corner-number" })
+    .bindTooltip(String(index + 1), { permanent: corners.length <= MOST_LABELS, direction: "top", offset: [0, -4], className: "corner-number" })
     .on("click", () => location.assign(`#corner-${index + 1}`))
     .addTo(drawn);
 });

@@ -1,5 +1,8 @@
+from contextlib import closing
+
 import pytest
 from django.contrib.gis.geos import Point
+from django.db import connections
 from procrastinate.contrib.django.models import ProcrastinateJob
 
 from fieldfare.cleaning.flagging import flag_records, kept
@@ -126,6 +129,15 @@ def test_large_work_is_left_to_the_worker(square, find, thistle, heard, monkeypa
     update_ranges()
     assert heard[-1] == RangeChange(thistle.pk, "EN", "VU", report.pk)
     assert not DueRange.objects.exists()
+
+
+def test_a_review_does_not_wait_for_another_update(find, thistle):
+    with closing(connections.create_connection("default")) as other:
+        other.cursor().execute("SELECT pg_advisory_lock(hashtext('fieldfare.ranges'))")
+        find(thistle, (10, 45))
+        assert records() == {}
+    update_ranges()
+    assert records() == {thistle.name: 1}
 
 
 def test_a_range_that_waits_for_the_worker_does_not_keep_an_undone_taxon(db, tmp_path, monkeypatch):
