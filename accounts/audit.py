@@ -1,5 +1,6 @@
 """The audit trail: who changed a role, a setting or the map in use, and from what to what."""
 
+import os
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -52,10 +53,12 @@ def audit(
         return
     via, who = _acting.get()
     actor = who()
+    login = os.environ.get("SUDO_USER") or os.environ.get("LOGNAME", "")
     AuditEntry.objects.create(
         kind=kind,
         via=via,
         actor_id=actor.pk if isinstance(actor, User) else None,
+        login=login if via == Via.COMMAND else "",
         before={name: before.get(name) for name in changed},
         after={name: after.get(name) for name in changed},
         **({"person": subject} if isinstance(subject, User) else {"subject": subject}),

@@ -128,6 +128,7 @@ class AuditEntry(models.Model):
     kind = models.CharField(max_length=10, choices=Change)
     via = models.CharField(max_length=10, choices=Via)
     actor = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    login = models.TextField(blank=True, help_text="On the server, of whoever ran the command.")
     person = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     subject = models.TextField(blank=True, help_text="What changed, unless it is a person.")
     before = models.JSONField()

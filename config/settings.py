@@ -263,5 +263,9 @@ LOGGING = {
         }
     },
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"jobs": {"level": "INFO"}, "rasterio": {"level": "ERROR"}},
+    "loggers": {
+        "gunicorn.http.wsgi": {"level": "ERROR"},  # it remarks on every HEAD request
+        "jobs": {"level": "INFO"},
+        "rasterio": {"level": "ERROR"},
+    },
 }

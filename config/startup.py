@@ -7,12 +7,15 @@ import django
 from django.conf import settings
 from django.db import DatabaseError, OperationalError, connection
 
-from fieldfare.errors import FieldfareError
+from fieldfare.errors import FieldfareError, InputError
 
 
 def load_django() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
-    django.setup()
+    try:
+        django.setup()
+    except ValueError as error:
+        raise InputError(f"A setting in the environment cannot be used: {error}") from error
 
 
 def open_database() -> None:

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 
+from django.apps import apps
 from django.core.files import File
 from django.core.files.storage import default_storage
-from django.db import Error, transaction
+from django.db import Error, models, transaction
 
 from jobs.locks import locked, try_shared_lock
 
@@ -43,6 +44,19 @@ def stored_names(folder: str = "") -> Iterator[str]:
         yield from (folder + name for name in sorted(files))
         for name in sorted(folders):
             yield from stored_names(f"{folder}{name}/")
+
+
+def names_in_rows() -> set[str]:
+    """Return what rows say is stored: any app's FileFields, and fields named file or folder."""
+    return {
+        name
+        for model in apps.get_models()
+        for field in model._meta.concrete_fields
+        if isinstance(field, models.FileField)
+        or (isinstance(field, models.TextField) and field.name in ("file", "folder"))
+        for name in model._base_manager.values_list(field.name, flat=True)
+        if name
+    }
 
 
 def deletions_held() -> AbstractContextManager[None]:

@@ -114,6 +114,7 @@ def backup(folder: Path) -> Expected:
         for name in [n for n in os.environ if n.startswith("FIELDFARE_") or n == "DATABASE_URL"]:
             del os.environ[name]
         os.environ.update(FIELDFARE_HOME=str(home), FIELDFARE_SECRET_KEY="the sample's key")
+        os.environ["SUDO_USER"] = "admin"  # the audit trail would name whoever runs this
         try:
             open_site()
             from config.backup.making import backup_make

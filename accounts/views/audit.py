@@ -27,7 +27,7 @@ class AuditEntrySerializer(serializers.ModelSerializer):
 
     class Meta:
         model = AuditEntry
-        fields = ["id", "at", "kind", "via", "actor", "person", "subject", "before", "after"]
+        fields = "__all__"
 
 
 class AuditViewSet(mixins.ListModelMixin, viewsets.GenericViewSet):

@@ -43,6 +43,7 @@ class Manifest:
     secret_key: str
     simulated: bool
     checksums: dict[str, str]
+    missing: list[str]  # files and folders that rows named, but that the storage had lost
     format_version: int = FORMAT_VERSION
 
     @property

@@ -1,6 +1,6 @@
 """Backing up a site while it runs."""
 
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from django.conf import settings
 from django.core.files.storage import default_storage
@@ -12,7 +12,7 @@ from config.backup.archive import FILES, TABLES, Manifest, Writer, blocks_of, wr
 from config.database.schema import SCHEMA_LOCK, applied_migrations, is_behind
 from fieldfare.errors import FieldfareError, InputError
 from fieldfare.progress import Progress, part_of, silent
-from jobs.files import deletions_held, stored_names
+from jobs.files import deletions_held, names_in_rows, stored_names
 from jobs.locks import locked
 from jobs.models import Backup
 
@@ -34,7 +34,7 @@ def backup_make(path: Path, *, overwrite: bool = False, progress: Progress = sil
     # a later listing has every file that the snapshot's rows name.
     with deletions_held():
         manifest = _write(path, has_files=True, progress=progress)
-    if not is_behind():
+    if not is_behind() and (manifest.files or not manifest.missing):
         Backup.objects.create(made_at=manifest.made_at, size=path.stat().st_size)
     return manifest
 
@@ -55,14 +55,19 @@ def _write(path: Path, *, has_files: bool, progress: Progress) -> Manifest:
             with transaction.atomic():
                 tables.snapshot_start()
                 made_at, migrations = timezone.now(), applied_migrations()
+                named = set() if is_behind() else names_in_rows()
                 described = tables.site_tables()
                 for done, (name, table) in enumerate(described.items()):
                     progress(0.5 * done / len(described), "Copying the database")
                     writer.add(TABLES + name, tables.table_blocks(name, table))
             if applied_migrations() != migrations:
                 raise FieldfareError("The database was migrated during the backup. Try again.")
-            if has_files:
-                _add_files(writer, part_of(progress, 0.5, 1))
+            copied = _add_files(writer, part_of(progress, 0.5, 1)) if has_files else set()
+            if named and not copied and path.exists():
+                raise InputError(
+                    f"None of the database's files is in {settings.HOME}, so {path} stays as it "
+                    "is. Check FIELDFARE_HOME and its disk."
+                )
             manifest = Manifest(
                 made_at=made_at.isoformat(timespec="seconds"),
                 migrations=migrations,
@@ -71,6 +76,7 @@ def _write(path: Path, *, has_files: bool, progress: Progress) -> Manifest:
                 secret_key=settings.SECRET_KEY,
                 simulated=settings.SIMULATED,
                 checksums=dict(writer.checksums),
+                missing=sorted(named - copied),
             )
             writer.finish(manifest)
     except (Error, OSError) as error:
@@ -78,8 +84,9 @@ def _write(path: Path, *, has_files: bool, progress: Progress) -> Manifest:
     return manifest
 
 
-def _add_files(writer: Writer, progress: Progress) -> None:
-    names = list(stored_names())
+def _add_files(writer: Writer, progress: Progress) -> set[str]:
+    """Copy all that is stored, and return the names of those files and of their folders."""
+    names, copied = list(stored_names()), set()
     for done, name in enumerate(names):
         progress(done / len(names), "Copying the files")
         try:
@@ -88,3 +95,5 @@ def _add_files(writer: Writer, progress: Progress) -> None:
             continue  # a draft, or the file of work that failed: no row ever named it
         with file:
             writer.add(FILES + name, blocks_of(file))
+        copied |= {name, *map(str, PurePosixPath(name).parents)}
+    return copied

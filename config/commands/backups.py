@@ -41,8 +41,9 @@ def restore(file: Path, overwrite: bool, check: bool, as_json: bool) -> None:
     load_django() if check else open_database()
     from config.backup.restoring import backup_check, backup_restore
 
+    notes: list[str] = []
     if check:
-        manifest, notes = backup_check(file, progress_lines()), []
+        manifest = backup_check(file, progress_lines())
     else:
         manifest, notes = backup_restore(file, overwrite=overwrite, progress=progress_lines())
     result = _described(file, manifest) | {"notes": notes}
@@ -52,10 +53,17 @@ def restore(file: Path, overwrite: bool, check: bool, as_json: bool) -> None:
 
 
 def _described(file: Path, manifest: "Manifest") -> dict[str, Any]:
+    if missing := manifest.missing:
+        click.echo(
+            f"The site had lost {len(missing):,} files or folders, such as {missing[0]}, "
+            "so the backup lacks them.",
+            err=True,
+        )
     return {
         "file": str(file),
         "made_at": manifest.made_at,
         "tables": len(manifest.tables),
         "files": len(manifest.files),
+        "missing": missing,
         "bytes": file.stat().st_size,
     }

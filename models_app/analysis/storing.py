@@ -20,7 +20,8 @@ def making(analysis: Analysis, versions: Collection[ModelVersion]) -> Iterator[P
     with TemporaryDirectory() as scratch:
         yield Path(scratch)
         paths = sorted(Path(scratch).glob("*.tif"))
-        analysis.folder, analysis.rasters = new_folder("analyses"), [path.stem for path in paths]
+        analysis.folder = new_folder("analyses") if paths else ""
+        analysis.rasters = [path.stem for path in paths]
         with storing(paths, analysis.folder), transaction.atomic():
             analysis.save()
             analysis.versions.set(versions)

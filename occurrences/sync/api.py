@@ -6,7 +6,7 @@ from rest_framework.response import Response
 
 from occurrences.imports.api import accepted, starts_job
 from occurrences.models import Sync
-from occurrences.sync.services import sync_set, sync_start
+from occurrences.sync.services import sync_remove, sync_set, sync_start
 
 
 class NamesField(serializers.ListField):
@@ -40,3 +40,6 @@ class SyncViewSet(mixins.CreateModelMixin, mixins.DestroyModelMixin, viewsets.Re
     def run(self, request: Any, pk: str) -> Response:
         """Fetch what is new or changed now."""
         return accepted(sync_start(sync=self.get_object(), user=request.user))
+
+    def perform_destroy(self, instance: Sync) -> None:
+        sync_remove(instance)

@@ -20,7 +20,8 @@ def latest():
     return entry.via, entry.actor, entry.before, entry.after
 
 
-def test_a_role_change_is_put_down_to_whoever_made_it(client, manager, volunteer):
+def test_a_role_change_is_put_down_to_whoever_made_it(client, manager, volunteer, monkeypatch):
+    monkeypatch.setenv("SUDO_USER", "admin")
     secret = token_create(user=manager, name="A script")
     client.patch(
         f"/api/people/{volunteer.pk}/",
@@ -36,10 +37,10 @@ def test_a_role_change_is_put_down_to_whoever_made_it(client, manager, volunteer
 
     command("add_user", volunteer.email, "--role", "manager")
     assert latest() == ("command", None, {"role": "expert"}, {"role": "manager"})
-    assert [row["via"] for row in client.get("/api/audit/").json()["results"]] == [
-        "command",
-        "page",
-        "api",
+    assert [row["login"] for row in client.get("/api/audit/").json()["results"]] == [
+        "admin",
+        "",
+        "",
     ]
 
 

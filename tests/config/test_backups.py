@@ -1,10 +1,14 @@
 import hashlib
 import json
+import re
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
+from django.apps import apps
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.core.management import call_command
@@ -90,7 +94,7 @@ def test_a_backup_of_a_busy_site_restores_the_moment_it_began(report, home, sett
             elsewhere(carry_on)
         steps.append(step)
 
-    backup_make(path, progress=progress)
+    assert backup_make(path, progress=progress).missing == []
     assert path.stat().st_mode & 0o777 == 0o600
     discard_later(**ProcrastinateJob.objects.get(task_name=discard_later.name).args)
     assert before.keys() - contents().keys()
@@ -215,3 +219,24 @@ def test_a_failed_backup_spares_the_last_one(backup, home, client, manager):
     assert command("backup", backup, "--overwrite")["bytes"] == backup.stat().st_size
     client.force_login(manager)
     assert "The last was made on" in client.get("/manage/site/").text
+
+
+def test_lost_files_are_named_and_cost_no_earlier_backup(backup, report, home, tmp_path):
+    folder, sound = report.photos.get().folder, backup.read_bytes()
+    shutil.rmtree(home / "files" / folder)
+    assert command("backup", tmp_path / "second.zip")["missing"] == [folder]
+    shutil.rmtree(home / "files")
+    with pytest.raises(InputError, match="None of the database's files"):
+        backup_make(backup, overwrite=True)
+    assert backup.read_bytes() == sound
+
+
+def test_no_app_deletes_a_stored_file_behind_a_backups_back(settings):
+    deleting = {
+        path.relative_to(settings.BASE_DIR).as_posix()
+        for app in apps.get_app_configs()
+        if Path(app.path).parent == settings.BASE_DIR
+        for path in Path(app.path).rglob("*.py")
+        if re.search(r"storage\.delete\(|\.delete\(save=|delete_now\(", path.read_text())
+    }
+    assert deleting == {"jobs/files.py", "jobs/health.py"}
