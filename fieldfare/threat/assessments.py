@@ -11,6 +11,7 @@ import pandas as pd
 from fieldfare.errors import InputError
 from fieldfare.names import LONGEST_NAME
 from fieldfare.records.reader import blaming
+from fieldfare.records.sources import header_key
 from fieldfare.threat.categories import NAMES, category_code
 from fieldfare.threat.tables import find_column, load_table, missing_column, name_column
 
@@ -68,6 +69,8 @@ def read_assessments(
 
         is_epithet = rows["name"].str.fullmatch("[a-z-]+") & (rows["genus"] != "")
         rows["name"] = rows["name"].mask(is_epithet, rows["genus"] + " " + rows["name"])
+        for field in ("assessment_id", "taxon_id"):
+            rows[field] = rows[field].str.removesuffix(".0")
         both = rows["category"].str.extract(_WITH_CRITERIA)
         rows["category"] = both[0].fillna(rows["category"])
         rows["criteria"] = rows["criteria"].mask(rows["criteria"] == "", both[1].fillna(""))
@@ -105,9 +108,8 @@ def _positions(headers: Sequence[str]) -> dict[str, int]:
 
 def _in_scope(scopes: pd.Series, wanted: str | None) -> pd.Series:
     """A taxon that is common in the world may be Critically Endangered in one region."""
-    has_it = scopes.str.contains(
-        rf"(?i)(?:^|[&,;])\s*{re.escape(wanted or 'global')}\s*(?:$|[&,;])"
-    )
+    parts = {text: set(map(header_key, re.split("[&,;]", text))) for text in set(scopes)}
+    has_it = scopes.isin([text for text in parts if header_key(wanted or "global") in parts[text]])
     stated = sorted(set(scopes) - {""})
     if not has_it.any() and (wanted or len(stated) > 1):
         raise InputError(

@@ -39,7 +39,7 @@ def fit_forest(
         nodes, roots, sums, counts = _grow(bins, labels, draws, tries, TREES, rng)
         feature, cut, left, hits, size = np.ascontiguousarray(nodes.T)
         share = (hits / size).astype(np.float32)
-        forest = Trees(roots, feature, edges[feature, cut], left, share, size)
+        forest = Trees(roots, feature, edges[feature, cut].astype(np.float32), left, share, size)
         held_out = (sums.T + labels.mean()) / (counts + 1)
         candidates += [
             (replace(forest, fewest_to_split=int(fewest)), scores)
@@ -126,5 +126,5 @@ def _best_cut(histogram: NDArray, present: np.uint64, total: int) -> tuple[float
         if present:
             fit = (so_far >> 32) ** 2 / (so_far & _LOW) + (rest >> 32) ** 2 / (rest & _LOW)
             if fit > best_fit:
-                best_fit, best_cut = fit, (code + np.int64(trailing_zeros(present)) - 1) // 2
+                best_fit, best_cut = fit, int(code + np.int64(trailing_zeros(present)) - 1) // 2
     return best_fit, best_cut

@@ -101,7 +101,7 @@ def _holds_classes(band: Band, crs: str | None) -> bool:
         return not (true_values(dataset, overview, None, band=band.number) % 1 > 0).any()
 
 
-def _around(cell_km: float, categorical: bool) -> list[NDArray[np.complex128]]:
+def _around(cell_km: float, categorical: bool) -> list[NDArray]:
     """Return offsets in km, east + north·i, that cover the disc evenly."""
     if categorical or cell_km >= RADIUS_KM:
         return [np.zeros(1, complex)]
@@ -109,7 +109,7 @@ def _around(cell_km: float, categorical: bool) -> list[NDArray[np.complex128]]:
     return [RADIUS_KM * np.sqrt((turns + 0.5) / len(turns)) * np.exp(1j * _GOLDEN_ANGLE * turns)]
 
 
-def _rings(cell_km: float, categorical: bool) -> list[NDArray[np.complex128]]:
+def _rings(cell_km: float, categorical: bool) -> list[NDArray]:
     ring = np.exp(2j * np.pi * np.arange(16) / 16) * max(2 * cell_km, REACH_KM)
     return [ring * share for share in (0.25, 0.5, 0.75, 1)]
 

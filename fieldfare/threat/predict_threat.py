@@ -133,7 +133,8 @@ def _studies(
 ) -> dict[str, list[studies.Row]]:
     names = [name for name in STUDIES if name in extras.studies]
     labels, settings = inputs.labels.rows, replace(settings, repeats=extras.study_repeats)
-    data, found = training_set(predictors, labels, settings), {}
+    data = training_set(predictors, labels, settings)
+    found: dict[str, list[studies.Row]] = {}
     for done, name in enumerate(names):
         step = part_of(progress, done / len(names), (done + 1) / len(names), f"{label_of(name)}, ")
         match name:

@@ -1,8 +1,10 @@
 """Reads predictors from a table with a row for each taxon."""
 
 import re
+from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import reduce
 from pathlib import Path
 
 import numpy as np
@@ -56,6 +58,7 @@ _FROM_ASSESSMENT = re.compile(
 _IDENTIFIER = re.compile(
     r"\b(id|key|uuid|guid|lsid|fid|objectid|taxonid|url)$|^(id\b|(row|index)$)"
 )
+_NOTES = re.compile(r"\b(notes?|remarks?|comments?|rationale|authors?|authority)\b")
 _MISSING = -9999
 
 
@@ -96,20 +99,18 @@ def read_predictor_table(
             column, own = cells.columns[at], _OWN_NAMES.get(key, header)
             if key in dropped:
                 ignored[header] = "left out on request"
-            elif own == header and headers.count(header) > 1:
+            elif headers.count(header) > 1:
                 raise InputError(f"it has two columns called {header}.")
             elif key not in kept | set(_OWN_NAMES) and (why := _why_not(header, column, mark)):
                 ignored[header] = why
             else:
                 is_class = key in classed or own in TAXONOMY or _is_text(column, mark, own)
-                found = (
-                    column.text().to_pandas().where(column.filled())
+                values[header] = (
+                    _classes(column)
                     if is_class
                     else pd.Series(_numbers(column, mark, header, cells.row_numbers))
                 )
-                if own in values:
-                    ignored[header] = f"repeats {own}, and only fills its gaps"
-                values[own] = values.get(own, found).fillna(found)
+        values = _with_own_names(values, ignored)
         rows = pd.DataFrame(values, index=range(len(taxa))).set_axis(taxa)
         if (measures := rows.select_dtypes("number")).empty:
             raise InputError("it has no column of numbers to predict from.")
@@ -118,6 +119,26 @@ def read_predictor_table(
     if RECORDS in measures:
         rows.loc[rows[RECORDS] == 0, measures.columns] = np.nan
     return PredictorTable(with_genus(rows), ignored)
+
+
+def _with_own_names(values: dict[str, pd.Series], ignored: dict[str, str]) -> dict[str, pd.Series]:
+    """Of several headers for one measure, the plainest gives it and the others fill its gaps."""
+    groups = defaultdict(list)
+    for header in values:
+        groups[_OWN_NAMES.get(header_key(header), header)].append(header)
+    named = {}
+    for name, headers in groups.items():
+        if len(headers) > 1:
+            headers.sort(key=lambda header: list(_OWN_NAMES).index(header_key(header)))
+        named[name] = reduce(pd.Series.fillna, (values[header] for header in headers))
+        ignored |= dict.fromkeys(headers[1:], f"repeats {name}, and only fills its gaps")
+    return named
+
+
+def _classes(column: Column) -> pd.Series:
+    """Spell each class as it first appears, whatever its case."""
+    texts = column.text().to_pandas().where(column.filled())
+    return texts.groupby(texts.str.casefold()).transform("first")
 
 
 def _taxa(column: Column, rows: np.ndarray) -> pd.Index:
@@ -144,7 +165,8 @@ def _why_not(header: str, column: Column, mark: str) -> str | None:
     counts_up = len(column) > 9 and (np.diff(read_numbers(column, mark)) == 1).all()
     if _IDENTIFIER.search(words) or header_key(header) in NAME_HEADERS or counts_up:
         return "an identifier"
-    if _is_text(column, mark, header) and len(distinct) > max(column.filled().sum() / 2, 2):
+    is_varied = len(distinct) > max(column.filled().sum() / 2, 2)
+    if _NOTES.search(words) or (is_varied and _is_text(column, mark, header)):
         return "free text"
     return None
 

@@ -37,7 +37,8 @@ def load_table(
         cells = table.load(sorted(set(choose(headers))))
     refuse_shifted_rows(cells, table)
     cells = cells.take(np.any([column.filled() for column in cells.columns.values()], axis=0))
-    totals = cells.columns[name_column(headers)].matches(r"^(grand )?totals?:?$")
+    leading = (cells.columns[at] for at in (min(cells.columns), name_column(headers)))
+    totals = np.any([column.matches(r"^(grand )?totals?:?$") for column in leading], axis=0)
     if totals.all():
         raise InputError("it has no rows.")
     return headers, cells.take(~totals)
