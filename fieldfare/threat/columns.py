@@ -29,7 +29,7 @@ RANGE_MEASURES = {
     LONGITUDE: "centroid longitude",
 }
 TAXONOMY = ("genus", "section", "family", "order", "group")
-_SUMMARY = re.compile(r"(.+)_(mean|min|max|spread|classes)")
+_SUMMARY = re.compile(r"(.+)_(mean|min|max|spread|classes|commonest)")
 _PAPER_SUMMARIES = {
     "min": re.compile(r"popul|(?<![a-z])(pop|hpd|gpw)", re.IGNORECASE),
     "max": re.compile(r"elev|altitude|(?<![a-z])(dem|alt|srtm)(?![a-z])", re.IGNORECASE),
@@ -39,6 +39,11 @@ _PAPER_SUMMARIES = {
 def label_of(name: str) -> str:
     """Return a predictor's name in plain words."""
     return RANGE_MEASURES.get(name, name.replace("_", " "))
+
+
+def is_from_records(name: str) -> bool:
+    """Say whether this is the name of a range measure or of a layer's summary."""
+    return name in RANGE_MEASURES or bool(_SUMMARY.fullmatch(name))
 
 
 def covered(predictors: pd.DataFrame) -> pd.Series:

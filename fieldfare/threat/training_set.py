@@ -7,7 +7,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from fieldfare.errors import CannotModelError, InputError
-from fieldfare.threat.columns import EOO, RANGE_MEASURES, Columns, covered
+from fieldfare.threat.columns import EOO, Columns, covered, is_from_records
 from fieldfare.threat.settings import LEARNED, ThreatSettings
 
 FEWEST_IN_CLASS = 5
@@ -85,7 +85,7 @@ def _label_copies(predictors: pd.DataFrame, labels: pd.DataFrame) -> list[str]:
     threatened = labels["threatened"].astype(bool)
     if threatened.value_counts().min() < _FEWEST_TO_SUSPECT:
         return []
-    others = predictors.drop(columns=list(RANGE_MEASURES), errors="ignore")
+    others = predictors[[name for name in predictors if not is_from_records(name)]]
     follows = (others.groupby(labels["category"]).nunique() <= 1).all() & (others.nunique() > 1)
     filled = others.notna().groupby(threatened).mean()
     return list(others.columns[follows | ((filled.min() == 0) & (filled.max() > 0.5))])

@@ -14,7 +14,7 @@ assessmentDate,rationale,scopes
 11,1,Panthera leo,Vulnerable,A2abcd,2016,2014-06-20 00:00:00 UTC,"<p>Two,
 lines</p>",Global
 12,2,Panthera leo West Africa subpopulation,Critically Endangered,C2a(ii),2015,,,Global
-13,3,Lutra lutra,Lower Risk/near threatened,,2000,,,Global & Europe
+13.0,3,Lutra lutra,Lower Risk/near threatened,,2000,,,GLOBAL. & Europe
 14,4,Canis lupus,Critically Endangered,D,2010,,,Mediterranean
 """
 

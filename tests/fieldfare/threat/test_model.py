@@ -92,9 +92,9 @@ def test_shuffled_labels_give_no_skill(flora, quick):
 def test_a_column_that_gives_the_label_away_is_dropped(flora, quick):
     threatened = flora[2]["threatened"].astype(bool)
     leaky = flora[0].assign(code=threatened * 3, decline=flora[0]["noise"].where(threatened))
-    data = training_set(leaky, flora[1], quick)
+    data = training_set(leaky.assign(logged_mean=threatened * 1), flora[1], quick)
     assert set(data.ignored) == {"code", "decline"}
-    assert data.columns.names == list(flora[0])
+    assert data.columns.names == [*flora[0].columns[:-1], "logged_mean", "genus"]
 
 
 def test_the_order_of_rows_does_not_matter(model, flora, quick):
