@@ -7,15 +7,15 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
-from scipy.special import ndtri
 
-from fieldfare.learners.binning import BINS, find_edges, to_bins
+from fieldfare.learners.binning import find_edges, to_bins
 from fieldfare.learners.blas import single_threaded_blas
+from fieldfare.learners.network_features import layer_features
 from fieldfare.learners.network_model import NetworkModel
 
 Array = NDArray[np.float32]
 
-_UNITS = 32
+_UNITS = 64
 _BATCH_SITES = 128
 _STEPS = 300
 # With more sites than this, both the batches and their number double.
@@ -23,8 +23,9 @@ _MANY_SITES = 3000
 _LEARNING_RATE = 0.015
 _MOMENTUM, _SCALE_MEMORY = 0.9, 0.99
 # Over the square root of the number of records, this is the price of a squared weight.
-_DECAY = 0.3
-_TAIL = 0.005
+_DECAY = 0.45
+# Past this many sites the price falls faster, as that of a fixed prior would.
+_PRIOR_SITES = 4000
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,7 @@ def fit_network(
     layers = np.ascontiguousarray(values.T, dtype=np.float32)
     edges = find_edges(layers, categorical, np.arange(len(values)) % 2 == 0)
     bins = to_bins(layers, edges, categorical)
-    codes = [_encoding(row, is_class) for row, is_class in zip(bins, categorical, strict=True)]
+    codes = layer_features(bins, categorical, found)
     features = np.hstack([code[row] for code, row in zip(codes, bins, strict=True)])
     with single_threaded_blas():
         hidden, *rest = _train(features, found, background, np.random.default_rng(seed))
@@ -66,25 +67,18 @@ def fit_network(
     return Network(edges, categorical, inputs, *rest)
 
 
-def _encoding(bins: NDArray[np.uint8], categorical: bool) -> Array:
-    """Return each bin's features: an indicator for each class, or its rank as a normal score."""
-    counts = np.bincount(bins, minlength=BINS)
-    if categorical:
-        return np.eye(BINS, dtype=np.float32)[:, counts > 0]
-    ranks = (np.cumsum(counts) - counts / 2) / bins.size
-    return ndtri(np.clip(ranks, _TAIL, 1 - _TAIL)).astype(np.float32)[:, None]
-
-
 def _train(
     features: Array, found: csr_array, background: NDArray[np.bool_], rng: np.random.Generator
 ) -> list[Array]:
     (sites, taxa), records = found.shape, found.sum(axis=0)
     size = 2 if sites > _MANY_SITES else 1
-    batch, decay = size * _BATCH_SITES, _DECAY / math.sqrt(max(records.sum(), 1))
+    batch = size * _BATCH_SITES
+    decay = _DECAY / math.sqrt(max(records.sum(), 1) * (1 + sites / _PRIOR_SITES))
     shares = (np.sqrt(records) / max(np.sqrt(records).sum(), 1) / batch).astype(np.float32)
     presence_weights = (sites / np.maximum(records, 1)).astype(np.float32)
     background_weights = (background * sites / max(background.sum(), 1)).astype(np.float32)
-    start = rng.normal(0, 0.7 / math.sqrt(features.shape[1]), (features.shape[1], _UNITS))
+    spread = math.sqrt(features.var(axis=0).sum()) or 1.0
+    start = rng.normal(0, 0.7 / spread, (features.shape[1], _UNITS))
     zeros = np.zeros(_UNITS), np.zeros((_UNITS, taxa)), np.zeros(taxa)
     hidden, biases, output, intercepts = weights = [w.astype(np.float32) for w in (start, *zeros)]
     # Rows of bits are nearly as small as the sparse matrix, and far quicker to draw from.

@@ -24,6 +24,13 @@ from fieldfare.suitability.training_rows import TrainingRows
 
 NAME, LABEL = "shared_network", "Shared network"
 _GROUPS_KEPT = 8
+# With this many presences, a taxon's own members have a third of the say. With more, up to half.
+_RICH_PRESENCES = 200
+
+
+def network_weight(presences: int) -> float:
+    """Return the network's weight, as a multiple of the taxon's own members' together."""
+    return 1 + _RICH_PRESENCES / presences
 
 
 class Community:
@@ -61,11 +68,12 @@ class Community:
         return self._fit(np.ones_like(self.background))
 
     def decision(self, taxon: int, rows: TrainingRows, others: Sequence[Trial]) -> Decision:
-        """Score a taxon's rows. The network weighs as much as the `others` together."""
+        """Score a taxon's rows, and weigh the network against the `others`."""
         layers = np.ascontiguousarray(rows.with_layers(self.sites.names).values.T)
         model = self.network.model(taxon)
         parameters = {"taxa": self.found.shape[1], "cells": self.found.shape[0]}
-        weight = sum(trial.fit.weight for trial in others) or 1.0
+        multiple = network_weight(int(rows.presence.sum()))
+        weight = multiple * (sum(trial.fit.weight for trial in others) or 1.0)
         fit = Fit(model, self.sites.names, parameters, model.predict(layers), weight)
 
         # A row that is none of the sites trained no network, and goes with the nearest site.
@@ -82,7 +90,7 @@ class Community:
             if others and np.unique(folds[nearest[rows.presence]]).size == 1:
                 # That fold's network never saw the taxon, and its one score would pass for skill.
                 scores[:], weights[:] = 0, 0
-            held_out.append(HeldOut(rows.presence, scores, weights))
+            held_out.append(HeldOut(rows.presence, scores, multiple * weights))
         trial = Trial(0, fit, *held_out)
         if trial.held_out.auc <= 0.5:
             return Decision(NAME, LABEL, trial, False, "It does no better than chance.")

@@ -11,7 +11,7 @@ from fieldfare.learners.blas import single_threaded_blas
 from fieldfare.learners.model import Model
 from fieldfare.progress import Progress, silent
 from fieldfare.suitability.background import at_most
-from fieldfare.suitability.community import Community
+from fieldfare.suitability.community import Community, network_weight
 from fieldfare.suitability.cross_validation import Attempt, Fit, Fitter
 from fieldfare.suitability.ensemble import mean_suitability
 from fieldfare.suitability.recipe import recipes_for
@@ -64,7 +64,7 @@ def predict_points(
         weights = [fit.weight for fit in fits]
         if network:
             scores.append(at_points(network.model(taxon), community.sites.names))
-            weights.append(sum(weights))
+            weights.append(sum(weights) * network_weight(presences.size))
         suitability = np.full(len(points), np.nan, dtype=np.float32)
         suitability[complete] = mean_suitability(scores, weights)
         return suitability
