@@ -7,6 +7,8 @@ import os
 import subprocess
 import sys
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
 
 CHECKOUT = Path(__file__).resolve().parent
 REQUIREMENTS = CHECKOUT / "requirements.txt"
@@ -21,24 +23,26 @@ def is_installed(digest: str) -> bool:
 
 def install(digest: str) -> None:
     print(f"Installing the Python packages into {VENV}", file=sys.stderr)
-    steps: list[list[str | Path]] = [
-        [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "uv"],
+    with TemporaryDirectory() as tools:
+        python = Path(tools) / "bin" / "python"
         # Agencies' proxies sign with a certificate that only the system's store holds.
-        [PYTHON, "-m", "uv", "pip", "install", "--quiet", "--system-certs", "-r", REQUIREMENTS],
-    ]
-    if sys.dont_write_bytecode:  # every command would compile the packages again
-        steps[-1].append("--compile-bytecode")
-    if not (PYTHON.exists() and (VENV / "bin" / "pip").exists()):
-        steps.insert(0, [sys.executable, "-m", "venv", "--clear", VENV])
-    for step in steps:
-        if subprocess.run(step, stdout=sys.stderr).returncode:
-            sys.exit("The Python packages could not be installed; the cause is printed above.")
+        uv = [python, "-m", "uv", "--quiet", "--system-certs"]
+        steps: list[list[Any]] = [
+            [sys.executable, "-m", "venv", tools],
+            [python, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "uv"],
+            # uv finds the Python that .python-version names, or else downloads it.
+            [*uv, "venv", "--clear", VENV],
+            [*uv, "pip", "install", "--python", PYTHON, "-r", REQUIREMENTS],
+        ]
+        if sys.dont_write_bytecode:  # every command would compile the packages again
+            steps[-1].append("--compile-bytecode")
+        for step in steps:
+            if subprocess.run(step, cwd=CHECKOUT, stdout=sys.stderr).returncode:
+                sys.exit("The Python packages could not be installed; the cause is printed above.")
     STAMP.write_text(digest)
 
 
 def main() -> None:
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit("Fieldfare needs Python 3.11 or later.")
     with REQUIREMENTS.open("rb") as requirements:
         fcntl.flock(requirements, fcntl.LOCK_EX)  # two first runs must not install at once
         digest = hashlib.sha256(requirements.read()).hexdigest()

@@ -55,7 +55,7 @@ class User(AbstractBaseUser):
     def has_role(self, role: Role) -> bool:
         return self.is_active and Role.values.index(self.role) >= Role.values.index(role)
 
-    def unread_notices(self) -> "models.QuerySet[Notice]":
+    def unread_notices(self) -> models.QuerySet[Notice]:
         return self.notices.filter(read=False)
 
     @property

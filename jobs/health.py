@@ -60,7 +60,7 @@ def _health_in(period: int) -> Health:
     return health_now()
 
 
-def _attempt(check: Callable[[], T]) -> T | None:
+def _attempt[T](check: Callable[[], T]) -> T | None:
     try:
         return check()
     except Exception as error:  # each storage has errors of its own

@@ -73,7 +73,7 @@ def train(
     return training_result(outcome, area)
 
 
-def training_result(outcome: "TrainingOutcome", area: int) -> JobResult:
+def training_result(outcome: TrainingOutcome, area: int) -> JobResult:
     if len(outcome.versions) == 1:
         return JobResult(outcome.summary(), outcome.versions[0].get_absolute_url())
     return JobResult(outcome.summary(), reverse("accuracy", args=[area]))

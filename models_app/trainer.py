@@ -39,7 +39,7 @@ class Order:
     clean: str = ""
 
     @classmethod
-    def like(cls, version: ModelVersion) -> "Order":
+    def like(cls, version: ModelVersion) -> Order:
         return cls(version.taxon, Settings(**version.settings), version.kind, version.clean_level)
 
 
@@ -128,7 +128,9 @@ class Trainer:
         with TemporaryDirectory() as scratch:
             habitats = {Path(scratch, str(n)): fitted.habitat for n, fitted in enumerate(batch)}
             maps = draw_habitats(habitats, stack, progress=progress)
-            yield list(map(self._draft, [fitted.inputs for fitted in batch], maps, habitats))
+            yield list(
+                map(self._draft, [fitted.inputs for fitted in batch], maps, habitats, strict=False)
+            )
 
     def _draft(self, inputs: Inputs, habitat: HabitatMap, folder: Path) -> Draft:
         version, presences = inputs.version, inputs.presences

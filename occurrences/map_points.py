@@ -42,7 +42,7 @@ class View(NamedTuple):
     east: float
     north: float
 
-    def with_cells(self) -> "View":
+    def with_cells(self) -> View:
         """Widen the view to the centre of each public cell that reaches into it."""
         half = 0.5 / PUBLIC_CELLS_PER_DEGREE
         return View(self.west - half, self.south - half, self.east + half, self.north + half)

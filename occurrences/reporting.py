@@ -58,7 +58,7 @@ class Sighting:
     prompt: str = Prompt.OWN
 
     @classmethod
-    def of(cls, observation: Observation) -> "Sighting":
+    def of(cls, observation: Observation) -> Sighting:
         said: dict[str, Any] = {
             "longitude": observation.point.x,
             "latitude": observation.point.y,

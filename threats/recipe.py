@@ -19,7 +19,7 @@ class Recipe:
     target: float = Criteria.target
 
     @classmethod
-    def of(cls, chosen: dict[str, Any]) -> "Recipe":
+    def of(cls, chosen: dict[str, Any]) -> Recipe:
         """Read the flat values of a form, a command or `as_json`. Absent ones are defaults."""
 
         def given(kind: type) -> dict[str, Any]:

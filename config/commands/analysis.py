@@ -17,7 +17,7 @@ commands = click.Group()
 out_option = click.option("--out", type=options.OUTPUT_FOLDER, help="Also copy the rasters here.")
 
 
-def _shown(make: Callable[..., "Analysis"]) -> Callable[..., None]:
+def _shown(make: Callable[..., Analysis]) -> Callable[..., None]:
     """Run a command on the site, and show the analysis that it returns."""
 
     @options.as_json
@@ -58,7 +58,7 @@ def _add_doubt_command(kind: str, meaning: str) -> None:
     @options.version
     @out_option
     @_shown
-    def run(area: str, taxon: str, number: int | None) -> "Analysis":
+    def run(area: str, taxon: str, number: int | None) -> Analysis:
         from models_app.analysis.of_version import doubt_map
         from models_app.versions import version_named
 
@@ -80,7 +80,7 @@ _add_doubt_command("novelty", "Map conditions beyond a version's training data (
 @_shown
 def project_map(
     area: str, taxon: str, number: int | None, onto: str | None, scenario: str
-) -> "Analysis":
+) -> Analysis:
     """Project a version onto another area or a future climate."""
     from models_app.analysis.of_version import version_transfer
     from models_app.versions import version_named
@@ -100,7 +100,7 @@ def project_map(
 @click.option("--rare", is_flag=True, help="Only taxa with under 30 presence cells.")
 @out_option
 @_shown
-def map_richness(area: str, **given: Any) -> "Analysis":
+def map_richness(area: str, **given: Any) -> Analysis:
     """Stack an area's current habitat maps."""
     from models_app.analysis.of_area import richness_map
     from occurrences.areas import area_named
@@ -115,7 +115,7 @@ def map_richness(area: str, **given: Any) -> "Analysis":
 @click.option("--cell-size", type=float, metavar="METRES", help="First average to these cells.")
 @out_option
 @_shown
-def compare_maps(area: str, **given: Any) -> "Analysis":
+def compare_maps(area: str, **given: Any) -> Analysis:
     """Find where two maps agree, by Lee's L.
 
     Each map is TAXON, TAXON:VERSION, or the number of a richness map.
@@ -131,7 +131,7 @@ def compare_maps(area: str, **given: Any) -> "Analysis":
 @click.option("--traits", type=options.INPUT_FILE, help="A table with a row for each taxon.")
 @click.option("--interactions", is_flag=True, help="Add each pair of traits.")
 @_shown
-def explain_performance(area: str, **given: Any) -> "Analysis":
+def explain_performance(area: str, **given: Any) -> Analysis:
     """Regress held-out AUC on the number of records, group and traits."""
     from models_app.analysis.performance import performance_explain
     from occurrences.areas import area_named
@@ -143,7 +143,7 @@ def explain_performance(area: str, **given: Any) -> "Analysis":
 @click.argument("number", type=int)
 @out_option
 @_shown
-def show_analysis(number: int) -> "Analysis":
+def show_analysis(number: int) -> Analysis:
     """Show a stored analysis again, or export its rasters."""
     from models_app.analysis.storing import analysis_numbered
 

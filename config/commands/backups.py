@@ -52,7 +52,7 @@ def restore(file: Path, overwrite: bool, check: bool, as_json: bool) -> None:
     show(result, "\n".join([summary, *notes]), as_json)
 
 
-def _described(file: Path, manifest: "Manifest") -> dict[str, Any]:
+def _described(file: Path, manifest: Manifest) -> dict[str, Any]:
     if missing := manifest.missing:
         click.echo(
             f"The site had lost {len(missing):,} files or folders, such as {missing[0]}, "

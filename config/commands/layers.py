@@ -160,7 +160,7 @@ def remove_layer(area: str, name: str, as_json: bool) -> None:
     show({"removed": layer.name}, f"New maps will not use {layer}.", as_json)
 
 
-def _show_layers(area: "StudyArea", layers: Sequence["Layer"], as_json: bool) -> None:
+def _show_layers(area: StudyArea, layers: Sequence[Layer], as_json: bool) -> None:
     from models_app.layers.gaps import gap_warnings
     from models_app.layers.services import layers_in_use
 

@@ -33,7 +33,9 @@ def progress_lines() -> Progress:
 def table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
     lines = [[str(cell) for cell in row] for row in (header, *rows)]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    return "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
+    return "\n".join(
+        "  ".join(map(str.ljust, line, widths, strict=False)).rstrip() for line in lines
+    )
 
 
 def counts(by_reason: dict[str, int]) -> str:

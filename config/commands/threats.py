@@ -159,7 +159,7 @@ def export_threats(file: Path, number: int | None, as_json: bool) -> None:
     show({"version": version.number, "file": str(file)}, f"Wrote {file}.", as_json)
 
 
-def _up_to_date(number: int | None) -> "ThreatVersion":
+def _up_to_date(number: int | None) -> ThreatVersion:
     from occurrences.ranges.updating import ranges_catch_up
     from threats.following import threats_catch_up
     from threats.versions import version_numbered
@@ -169,7 +169,7 @@ def _up_to_date(number: int | None) -> "ThreatVersion":
     return version_numbered(number)
 
 
-def _described(version: "ThreatVersion") -> dict[str, Any]:
+def _described(version: ThreatVersion) -> dict[str, Any]:
     from threats.field_tests import field_tests
     from threats.selectors import call_counts
 

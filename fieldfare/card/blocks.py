@@ -51,7 +51,7 @@ class Gallery:
 @dataclass(frozen=True)
 class Section:
     title: str
-    blocks: Sequence["Block"]
+    blocks: Sequence[Block]
     folded: bool = False
 
 

@@ -30,7 +30,7 @@ class Findings:
     only_second_high: int
 
     @classmethod
-    def of(cls, test: Significance) -> "Findings":
+    def of(cls, test: Significance) -> Findings:
         return cls(test.p_value, *np.bincount(test.links, minlength=5)[1:].tolist())
 
 

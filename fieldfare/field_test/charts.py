@@ -22,7 +22,7 @@ _MARKS = {
 
 
 def draw_verdicts(
-    axes: "Axes", names: Sequence[str], reports: Sequence[Figures], *, narrow: bool = False
+    axes: Axes, names: Sequence[str], reports: Sequence[Figures], *, narrow: bool = False
 ) -> None:
     """Draw a row for each map: its rate by site and interval, its target and its suitable share."""
     rows = range(len(reports))
@@ -45,7 +45,7 @@ def draw_verdicts(
     legend_below(axes, columns=2 if narrow else 6)
 
 
-def draw_curve(axes: "Axes", points: Sequence[Figures], report: Figures) -> None:
+def draw_curve(axes: Axes, points: Sequence[Figures], report: Figures) -> None:
     def along(kind: str) -> tuple[list[float], list[float]]:
         chosen = [point for point in points if point["rule"].startswith(kind)]
         return [p["suitable_share"] for p in chosen], [p["site_rate"] for p in chosen]
@@ -64,7 +64,7 @@ def draw_curve(axes: "Axes", points: Sequence[Figures], report: Figures) -> None
     legend_below(axes, columns=3)
 
 
-def draw_misses(axes: "Axes", sites: Sequence[Figures], outlines: Sequence[Any]) -> None:
+def draw_misses(axes: Axes, sites: Sequence[Figures], outlines: Sequence[Any]) -> None:
     """Draw a circle for each site over `outlines`, which are rings of longitude and latitude."""
     from matplotlib.collections import LineCollection
 

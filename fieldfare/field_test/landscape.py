@@ -24,7 +24,7 @@ class Landscape:
     dtype: str
 
     @classmethod
-    def of(cls, dataset: DatasetReader) -> "Landscape":
+    def of(cls, dataset: DatasetReader) -> Landscape:
         grid = Grid.of(dataset)
         step = math.ceil(math.sqrt(grid.width * grid.height / SAMPLED_CELLS))
         ground, values, areas = GroundArea(grid), [np.empty(0)], [np.empty(0)]

@@ -34,7 +34,7 @@ class TrainedMap:
     rows: TrainingRows
 
     @classmethod
-    def load(cls, folder: Path) -> "TrainedMap":
+    def load(cls, folder: Path) -> TrainedMap:
         return cls(
             load_ensemble(folder),
             Predictions.load(folder / PREDICTIONS),

@@ -27,7 +27,7 @@ class SiteEvidence:
     effective_size: float
 
     @classmethod
-    def of(cls, *, hits: NDArray[np.int64], reports: NDArray[np.int64]) -> "SiteEvidence":
+    def of(cls, *, hits: NDArray[np.int64], reports: NDArray[np.int64]) -> SiteEvidence:
         """Give each site one vote, from its hits and reports."""
         rates = hits / reports
         sites, mean = len(rates), float(rates.mean())
@@ -48,7 +48,7 @@ class SiteEvidence:
         """Return the rates that are not ruled out. Each end errs at most `alpha` over all looks."""
         return self._lower_end(alpha), 1 - self.mirrored()._lower_end(alpha)
 
-    def mirrored(self) -> "SiteEvidence":
+    def mirrored(self) -> SiteEvidence:
         """Return the same evidence, about the share that is missed."""
         return SiteEvidence(1 - self.rate, self.effective_size)
 

@@ -26,7 +26,7 @@ class Sample:
     input_rows: NDArray[np.intp]  # where each row stood in the input
 
     @classmethod
-    def of(cls, rows: NDArray, presence: NDArray[np.bool_], categorical: Sequence[int]) -> "Sample":
+    def of(cls, rows: NDArray, presence: NDArray[np.bool_], categorical: Sequence[int]) -> Sample:
         layers = np.ascontiguousarray(rows.T, dtype=np.float32)
         if any(not 0 <= column < len(layers) for column in categorical):
             raise InputError(f"Categorical columns must be numbered from 0 to {len(layers) - 1}.")

@@ -18,7 +18,7 @@ class Likelihood:
     curvature: NDArray[np.float64]  # the second
 
     @classmethod
-    def at(cls, log_odds: NDArray, presence: NDArray[np.bool_], weights: NDArray) -> "Likelihood":
+    def at(cls, log_odds: NDArray, presence: NDArray[np.bool_], weights: NDArray) -> Likelihood:
         lesser_odds = np.exp(-np.abs(log_odds))
         greater_chance = 1 / (1 + lesser_odds)
         lesser_chance = lesser_odds * greater_chance
@@ -43,7 +43,7 @@ class Design:
     scales: NDArray[np.float64]
 
     @classmethod
-    def of(cls, values: NDArray[np.float64]) -> "Design":
+    def of(cls, values: NDArray[np.float64]) -> Design:
         means, scales = values.mean(axis=1), values.std(axis=1)
         scales[scales == 0] = 1
         standardised = (values - means[:, None]) / scales[:, None]

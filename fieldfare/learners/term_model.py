@@ -79,7 +79,7 @@ class TermModel:
         coefficients: NDArray[np.float64],
         intercept: float,
         link: str = "logit",
-    ) -> "TermModel":
+    ) -> TermModel:
         low, high = layers.min(axis=1), layers.max(axis=1)
         # Clamping a class code would turn an unseen class into a known one.
         of_classes = terms["layer"][terms["kind"] == CLASS]

@@ -41,7 +41,7 @@ class TreePlan(NamedTuple):
         is_leaf: NDArray[np.bool_],
         roots: NDArray[np.int64],
         categorical: NDArray[np.bool_],
-    ) -> "TreePlan":
+    ) -> TreePlan:
         layer, left_bins, sizes = nodes["layer"], nodes["left_bins"], np.diff([*roots, nodes.size])
         steps = np.column_stack([layer * BINS + np.bitwise_count(left_bins) - 1, nodes["payload"]])
         of_classes = categorical[layer] & ~is_leaf

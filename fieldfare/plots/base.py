@@ -49,7 +49,7 @@ drawing_lock = threading.Lock()
 
 
 def render(
-    draw: Callable[["Axes"], object],
+    draw: Callable[[Axes], object],
     *,
     height: float = 2.8,
     width: float = WIDTH,
@@ -70,7 +70,7 @@ def render(
     return picture.getvalue()
 
 
-def legend_below(axes: "Axes", columns: int = 2) -> None:
+def legend_below(axes: Axes, columns: int = 2) -> None:
     """Put the legend where it covers no data."""
     axes.figure.legend(loc="outside lower center", ncols=columns)
 

@@ -23,7 +23,7 @@ def correlation_chart(
     matrix[np.triu_indices_from(matrix, 1)] = np.nan
     side = min(max(WIDTH, 1.4 + 0.25 * len(matrix)), 14)
 
-    def draw(axes: "Axes") -> None:
+    def draw(axes: Axes) -> None:
         from matplotlib import colormaps
 
         shades = colormaps["Blues"].with_extremes(over=BAD)

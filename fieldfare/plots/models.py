@@ -37,7 +37,7 @@ def omission_chart(presence: NDArray[np.bool_], scores: ScoresByLabel, title: st
     def below(values: NDArray) -> NDArray:
         return np.searchsorted(np.sort(values), steps) / values.size
 
-    def draw(axes: "Axes") -> None:
+    def draw(axes: Axes) -> None:
         if (ensemble := [*scores.values()][-1]) is not None:
             area = 1 - below(ensemble[~presence])
             axes.fill_between(steps, area, color=LINE, linewidth=0, label="Background kept")
@@ -60,7 +60,7 @@ def response_chart(
     *,
     classes: bool,
 ) -> bytes:
-    def draw(axes: "Axes") -> None:
+    def draw(axes: Axes) -> None:
         x = np.arange(len(values)) if classes else values
         _draw_lines(axes, {label: (x, y) for label, y in suitability.items()}, points=classes)
         axes.set(xlabel=short(layer, 40), ylabel="Suitability")
@@ -79,7 +79,7 @@ def importance_chart(percent: Mapping[str, Mapping[str, float]]) -> bytes:
     *members, ensemble = percent
     places = np.arange(len(percent[ensemble]))
 
-    def draw(axes: "Axes") -> None:
+    def draw(axes: Axes) -> None:
         axes.barh(places, list(percent[ensemble].values()), color=LINE, label=ensemble)
         for index, label in enumerate(members):
             style = _style(index, points=True)
@@ -104,7 +104,7 @@ def _legend(label: str) -> str:
 
 
 def _unit_chart(lines: Lines, title: str, xlabel: str, ylabel: str) -> bytes:
-    def draw(axes: "Axes") -> None:
+    def draw(axes: Axes) -> None:
         axes.plot([0, 1], [0, 1], color=LINE, linestyle="-")
         _draw_lines(axes, lines)
         axes.set(title=title, xlabel=xlabel, ylabel=ylabel, xlim=_UNIT)
@@ -112,7 +112,7 @@ def _unit_chart(lines: Lines, title: str, xlabel: str, ylabel: str) -> bytes:
     return render(draw, height=3.6)
 
 
-def _draw_lines(axes: "Axes", lines: Lines, *, points: bool = False) -> None:
+def _draw_lines(axes: Axes, lines: Lines, *, points: bool = False) -> None:
     for index, (label, line) in enumerate(lines.items()):
         style = _style(index, points=points)
         if index == len(lines) - 1:

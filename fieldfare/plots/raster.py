@@ -39,7 +39,7 @@ def map_picture(values: NDArray, grid: Grid, legend: Legend, *, top: float | Non
     latitude = (bottom + upper) / 2 if CRS(grid.crs).is_geographic else 0
     aspect = 1 / math.cos(math.radians(latitude))
 
-    def draw(axes: "Axes") -> None:
+    def draw(axes: Axes) -> None:
         from matplotlib.colors import LinearSegmentedColormap, ListedColormap
 
         extent = left, right, bottom, upper

@@ -10,7 +10,7 @@ _CELLS_PER_DEGREE = 5
 _SCATTERED_FROM_M = 10_000
 
 
-def gather_scattered(records: "pd.DataFrame") -> "pd.DataFrame":
+def gather_scattered(records: pd.DataFrame) -> pd.DataFrame:
     """Move each point that its source scattered at random to the centre of its 0.2° cell.
 
     Otherwise ten visits to one rare plant would count as ten cells and several locations.
@@ -19,7 +19,7 @@ def gather_scattered(records: "pd.DataFrame") -> "pd.DataFrame":
     if not scattered.any():
         return records
 
-    def centred(axis: str, limit: int) -> "pd.Series":
+    def centred(axis: str, limit: int) -> pd.Series:
         cells = (records[axis] * _CELLS_PER_DEGREE // 1).clip(upper=limit * _CELLS_PER_DEGREE - 1)
         return records[axis].mask(scattered, (cells + 0.5) / _CELLS_PER_DEGREE)
 

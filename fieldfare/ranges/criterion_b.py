@@ -17,8 +17,8 @@ _MOST_LOCATIONS = (1, 5, 10)
 
 
 def criterion_b(
-    eoo_km2: "ArrayLike", aoo_km2: "ArrayLike", locations: "ArrayLike"
-) -> tuple["NDArray", "NDArray"]:
+    eoo_km2: ArrayLike, aoo_km2: ArrayLike, locations: ArrayLike
+) -> tuple[NDArray, NDArray]:
     """Return the categories, and the subcriteria that give each, such as B1a+B2a."""
     import numpy as np
 

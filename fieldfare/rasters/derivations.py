@@ -54,7 +54,7 @@ class Derivation:
     offset: float | None = None
 
     @classmethod
-    def of(cls, kind: str, **options: object) -> "Derivation":
+    def of(cls, kind: str, **options: object) -> Derivation:
         """Build one from options as a command or a form gives them: roles among the rest."""
         given: dict = {
             name: value for name, value in options.items() if value not in (None, "", [])

@@ -41,7 +41,7 @@ class Features:
     @classmethod
     def read(
         cls, path: Path, grid: Grid, *, crs: str | None = None, trusted: bool = False
-    ) -> "Features":
+    ) -> Features:
         layers = [
             _on_grid(_single(layer.shapes), crs_of(layer, crs, path.name), grid)
             for layer in read_vector_layers(path, name=path.name, trusted=trusted)
@@ -54,7 +54,7 @@ class Features:
             )
         return cls(np.concatenate(layers))
 
-    def without_polygons(self) -> "Features":
+    def without_polygons(self) -> Features:
         return Features(self._shapes[self._dimensions != POLYGONS])
 
     def distance(self, window: Window) -> Values:

@@ -41,10 +41,10 @@ class Grid:
     height: int
 
     @classmethod
-    def of(cls, dataset: DatasetReader) -> "Grid":
+    def of(cls, dataset: DatasetReader) -> Grid:
         return cls(dataset.crs.to_wkt(), dataset.transform, dataset.width, dataset.height)
 
-    def matches(self, other: "Grid") -> bool:
+    def matches(self, other: Grid) -> bool:
         """Say whether the cells are the same, however each file spells its CRS or rounds."""
         corners = np.array([[0, self.width, 0], [0, 0, self.height]])
         in_other = apply_affine(~other.transform @ self.transform, *corners)

@@ -20,12 +20,12 @@ class _Tile:
     grid: Grid
     source: dict[str, object]  # the elements of its ComplexSource
 
-    def corners_in(self, other: "_Tile") -> np.ndarray:
+    def corners_in(self, other: _Tile) -> np.ndarray:
         """Return the columns and the rows, in the other's cells, of this tile's diagonal."""
         ends = [0, self.grid.width], [0, self.grid.height]
         return np.array(apply_affine(~other.grid.transform @ self.grid.transform, *ends))
 
-    def lines_up_with(self, other: "_Tile") -> bool:
+    def lines_up_with(self, other: _Tile) -> bool:
         corners = self.corners_in(other)
         whole = corners[:, :1].round() + np.array([[0, self.grid.width], [0, self.grid.height]])
         same_crs = CRS.from_wkt(self.grid.crs) == CRS.from_wkt(other.grid.crs)

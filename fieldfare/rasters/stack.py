@@ -62,7 +62,7 @@ class LayerStack:
             for dataset in self._idle.pop(layer, ()):
                 dataset.close()
 
-    def subset(self, names: Iterable[str]) -> "LayerStack":
+    def subset(self, names: Iterable[str]) -> LayerStack:
         """Return the named layers, in that order. They share this stack's open files."""
         by_name = {layer.name: layer for layer in self.layers}
         subset = object.__new__(LayerStack)

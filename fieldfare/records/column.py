@@ -27,7 +27,7 @@ class Column:
     codes: NDArray[np.integer]
 
     @classmethod
-    def from_cells(cls, cells: pa.Array | pa.ChunkedArray) -> "Column":
+    def from_cells(cls, cells: pa.Array | pa.ChunkedArray) -> Column:
         """Encode a file's cells, without their padding and null markers."""
         encoded = pc.dictionary_encode(cells)
         if isinstance(encoded, pa.ChunkedArray):
@@ -42,11 +42,11 @@ class Column:
         return cls(values, encoded.indices.to_numpy())
 
     @classmethod
-    def of(cls, values: Sequence[str], codes: NDArray[np.integer]) -> "Column":
+    def of(cls, values: Sequence[str], codes: NDArray[np.integer]) -> Column:
         return cls(pa.array(values, pa.large_string()), codes)
 
     @classmethod
-    def constant(cls, value: str, length: int) -> "Column":
+    def constant(cls, value: str, length: int) -> Column:
         return cls.of([value], np.broadcast_to(np.int32(0), length))
 
     def __len__(self) -> int:
@@ -66,7 +66,7 @@ class Column:
         smallest = np.min_scalar_type(-len(distinct) - 1)
         return pd.Categorical.from_codes(self.by_row(codes.astype(smallest)), distinct)
 
-    def take(self, rows: NDArray[Any] | slice) -> "Column":
+    def take(self, rows: NDArray[Any] | slice) -> Column:
         return Column(self.values, self.codes[rows])
 
     def spread(self, per_value: pa.Array) -> NDArray[Any]:
@@ -85,10 +85,10 @@ class Column:
     def parse(self, parser: Callable[[str], Any], dtype: DTypeLike) -> NDArray[Any]:
         return self.by_row(np.array([parser(value) for value in self.distinct()], dtype=dtype))
 
-    def convert(self, converter: Callable[[str], str]) -> "Column":
+    def convert(self, converter: Callable[[str], str]) -> Column:
         return Column.of([converter(value) for value in self.distinct()], self.codes)
 
-    def replace(self, pattern: str, replacement: str) -> "Column":
+    def replace(self, pattern: str, replacement: str) -> Column:
         return Column(pc.replace_substring_regex(self.values, pattern, replacement), self.codes)
 
     def matches(self, pattern: str) -> Mask:
@@ -100,7 +100,7 @@ class Column:
     def filled(self) -> Mask:
         return ~self.equals("")
 
-    def compact(self) -> "Column":
+    def compact(self) -> Column:
         """Drop the values that no row uses, and merge those that have become equal."""
         if not len(self):
             return Column(self.values[:0], self.codes)
@@ -114,7 +114,7 @@ class Column:
         codes = encoded.indices.to_numpy()[np.cumsum(used) - 1]
         return Column(encoded.dictionary, codes[self.codes])
 
-    def put(self, rows: Mask, other: "Column | str") -> "Column":
+    def put(self, rows: Mask, other: Column | str) -> Column:
         """Return a copy in which the given rows come from `other`."""
         if not rows.any():
             return self
@@ -125,6 +125,6 @@ class Column:
         codes = np.where(rows, other.codes + len(self.values), self.codes)
         return Column(pa.concat_arrays([self.values, other.values]), codes)
 
-    def otherwise(self, other: "Column | str") -> "Column":
+    def otherwise(self, other: Column | str) -> Column:
         """Fill the empty rows from `other`."""
         return self.put(~self.filled(), other)

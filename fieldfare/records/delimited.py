@@ -72,7 +72,7 @@ class TextFile:
             for row in reader:
                 yield row, reader.line_num
 
-    def as_wide_as_first_row(self, at_least: int) -> "TextFile":
+    def as_wide_as_first_row(self, at_least: int) -> TextFile:
         row: list[str] = next((row for row, _ in self.rows()), [])
         return replace(self, width=max(at_least, len(row)))
 

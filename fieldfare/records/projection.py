@@ -70,7 +70,7 @@ def to_wgs84(x: Floats, y: Floats, crs: str) -> tuple[Floats, Floats]:
     return transformer.transform(x, y)
 
 
-def _system(crs: str) -> "CRS":
+def _system(crs: str) -> CRS:
     from pyproj import CRS
     from pyproj.exceptions import CRSError
 

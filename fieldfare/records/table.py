@@ -29,12 +29,12 @@ class Cells:
     overlong: Mask
 
     @classmethod
-    def numbered(cls, columns: dict[int, Column], first_row: int) -> "Cells":
+    def numbered(cls, columns: dict[int, Column], first_row: int) -> Cells:
         length = len(next(iter(columns.values())))
         check_rows(length)
         return cls(columns, np.arange(length) + first_row, np.zeros(length, dtype=bool))
 
-    def take(self, rows: NDArray) -> "Cells":
+    def take(self, rows: NDArray) -> Cells:
         columns = {position: column.take(rows) for position, column in self.columns.items()}
         return Cells(columns, self.row_numbers[rows], self.overlong[rows])
 

@@ -33,7 +33,7 @@ class Degrees(Column):
 
     numbers: Floats
 
-    def take(self, rows: NDArray[Any] | slice) -> "Degrees":
+    def take(self, rows: NDArray[Any] | slice) -> Degrees:
         return Degrees(self.values, self.codes[rows], self.numbers[rows])
 
 

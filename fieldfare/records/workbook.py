@@ -40,7 +40,7 @@ def open_workbook(path: Path, score: HeaderScore) -> Table:
     return max(tables, key=lambda table: score(table.headers))
 
 
-def _open_sheet(sheet: "CalamineSheet", score: HeaderScore) -> Table:
+def _open_sheet(sheet: CalamineSheet, score: HeaderScore) -> Table:
     top = list(islice(_rows(sheet), HEADER_SEARCH_ROWS))
     position = find_header(top, score)
     headers = tuple(cell.strip() for cell in top[position])
@@ -52,5 +52,5 @@ def _open_sheet(sheet: "CalamineSheet", score: HeaderScore) -> Table:
     return Table(headers, load)
 
 
-def _rows(sheet: "CalamineSheet") -> Iterator[list[str]]:
+def _rows(sheet: CalamineSheet) -> Iterator[list[str]]:
     return ([cell_text(cell) for cell in row] for row in sheet.iter_rows())

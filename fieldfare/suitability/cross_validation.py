@@ -27,7 +27,7 @@ class Attempt:
     recipe: MemberRecipe
     level: int = 0
 
-    def simplified(self) -> "Attempt | None":
+    def simplified(self) -> Attempt | None:
         is_last = self.level + 1 == len(self.recipe.attempts)
         return None if is_last else Attempt(self.recipe, self.level + 1)
 

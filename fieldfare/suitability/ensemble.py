@@ -35,11 +35,11 @@ class Prediction:
     suitable: NDArray[np.uint8]
 
     @classmethod
-    def missing(cls, shape: int | tuple[int, ...]) -> "Prediction":
+    def missing(cls, shape: int | tuple[int, ...]) -> Prediction:
         no_data = np.full(shape, NO_DATA, dtype=np.uint8)
         return cls(np.full(shape, np.nan, dtype=np.float32), no_data, no_data.copy())
 
-    def fill(self, flat_indices: NDArray[np.intp], part: "Prediction") -> None:
+    def fill(self, flat_indices: NDArray[np.intp], part: Prediction) -> None:
         self.suitability.put(flat_indices, part.suitability)
         self.votes.put(flat_indices, part.votes)
         self.suitable.put(flat_indices, part.suitable)

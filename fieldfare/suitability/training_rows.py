@@ -30,7 +30,7 @@ class TrainingRows:
     def has_both_classes(self) -> bool:
         return bool(self.presence.any() and not self.presence.all())
 
-    def take(self, rows: NDArray) -> "TrainingRows":
+    def take(self, rows: NDArray) -> TrainingRows:
         by_row = ("values", "presence", "cells", "x", "y")
         return replace(self, **{name: getattr(self, name)[rows] for name in by_row})
 
@@ -40,7 +40,7 @@ class TrainingRows:
                 f"Cannot {verb} {', '.join(unknown)}. The layers are {', '.join(self.names)}."
             )
 
-    def with_layers(self, names: tuple[str, ...]) -> "TrainingRows":
+    def with_layers(self, names: tuple[str, ...]) -> TrainingRows:
         self.require_layers(names, "use")
         columns = [self.names.index(name) for name in names]
         return replace(
@@ -51,7 +51,7 @@ class TrainingRows:
         np.savez_compressed(path, **{f.name: getattr(self, f.name) for f in fields(self)})
 
     @classmethod
-    def load(cls, path: Path) -> "TrainingRows":
+    def load(cls, path: Path) -> TrainingRows:
         with path.open("rb") as file, np.load(file, allow_pickle=False) as arrays:
             stored = dict(arrays)
         return cls(names=tuple(stored.pop("names").tolist()), **stored)

@@ -18,7 +18,7 @@ def available_cores() -> int:
 
 
 @contextmanager
-def results_in_order(
+def results_in_order[Task, Result](
     work: Callable[[Task], Result], tasks: Iterable[Task], workers: int | None
 ) -> Iterator[Iterator[Result]]:
     """Yield an iterator over the results. Leaving the block abandons the tasks not yet begun.

@@ -57,7 +57,7 @@ class Columns:
     classes: dict[str, list[str]]
 
     @classmethod
-    def of(cls, predictors: pd.DataFrame, *, paper_only: bool = False) -> "Columns":
+    def of(cls, predictors: pd.DataFrame, *, paper_only: bool = False) -> Columns:
         """Choose the columns that vary. No label plays a part."""
         varying = predictors.loc[:, predictors.nunique() > 1]
         measures = list(varying.select_dtypes("number"))

@@ -33,7 +33,7 @@ class Trial:
     probability: Floats | None = None
     uncertain: Mask | None = None
 
-    def among(self, wanted: Mask) -> "Trial":
+    def among(self, wanted: Mask) -> Trial:
         """Keep the calls on the wanted taxa of the training set."""
         return Trial(self.rows[wanted[self.rows]], self.called[wanted[self.rows]])
 

@@ -25,7 +25,7 @@ def methods_chart(summary: Summary) -> bytes:
         name: found for name, found in summary["methods"].items() if found["tss"] is not None
     }
 
-    def draw(axes: "Axes") -> None:
+    def draw(axes: Axes) -> None:
         for row, (name, found) in enumerate(methods.items()):
             colour = BAD if name == summary["method"] else GOOD
             axes.hlines(row, *found["spread"]["tss"], color=colour)
@@ -40,7 +40,7 @@ def methods_chart(summary: Summary) -> bytes:
 def calibration_chart(summary: Summary) -> bytes:
     points = summary["methods"][summary["method"]]["calibration"]
 
-    def draw(axes: "Axes") -> None:
+    def draw(axes: Axes) -> None:
         axes.axvspan(*summary["uncertain_between"], color=SOFT, alpha=0.1, label="Uncertain")
         axes.plot([0, 1], [0, 1], color=SOFT, linestyle=":", label="Perfect")
         x, y, share = ([p[key] for p in points] for key in ("probability", "threatened", "share"))
@@ -55,7 +55,7 @@ def calibration_chart(summary: Summary) -> bytes:
 def importance_chart(summary: Summary) -> bytes:
     shown = summary["importance"][:_BARS]
 
-    def draw(axes: "Axes") -> None:
+    def draw(axes: Axes) -> None:
         axes.barh(range(len(shown)), [item["importance"] for item in shown], color=GOOD)
         _name_rows(axes, [_short(item["label"]) for item in shown])
         axes.set_xlabel("Mean |SHAP value|")
@@ -68,7 +68,7 @@ def stump_chart(summary: Summary) -> bytes:
     stump = summary["stump"]
     boundary = max(stump["eoo_km2"], 1)
 
-    def draw(axes: "Axes") -> None:
+    def draw(axes: Axes) -> None:
         ends = [min(boundary / 10, 4), boundary, max(boundary * 10, 1e7)]
         chances = [stump[side]["probability"] for side in ("below", "above", "above")]
         axes.step(ends, chances, where="post", label=f"Stump: {_number(stump['eoo_km2'])} km²")
@@ -86,7 +86,7 @@ def tree_chart(summary: Summary) -> bytes:
     """The tree as a flow chart that runs down the page, so that it fits a phone."""
     nodes = list(tree_rows(summary["tree"]))
 
-    def draw(axes: "Axes") -> None:
+    def draw(axes: Axes) -> None:
         last_at_depth = {}
         for row, (depth, text, node) in enumerate(nodes):
             last_at_depth[depth] = row
@@ -128,7 +128,7 @@ def explanation_chart(explanation: Explanation, *, with_values: Collection[str] 
         steps.append(sum(item["contribution"] for item in rest))
         names.append(f"{len(rest)} more")
 
-    def draw(axes: "Axes") -> None:
+    def draw(axes: Axes) -> None:
         axes.use_sticky_edges = False
         reached = explanation.base
         for row, step in enumerate(steps):
@@ -148,7 +148,7 @@ def study_chart(rows: Sequence[Summary], label: str, metric: str = "tss") -> byt
     variants = list(dict.fromkeys(row["variant"] for row in rows))
     named, title = isinstance(variants[0], str), "TSS" if metric == "tss" else metric.title()
 
-    def draw(axes: "Axes") -> None:
+    def draw(axes: Axes) -> None:
         for at, (method, name) in enumerate(METHODS.items()):
             found = {row["variant"]: row[metric] for row in rows if row["method"] == method}
             scores = [float("nan") if found.get(v) is None else found[v] for v in variants]
@@ -170,7 +170,7 @@ def study_chart(rows: Sequence[Summary], label: str, metric: str = "tss") -> byt
     return render(draw, height=1.9 + 0.26 * len(variants) if named else 3.6)
 
 
-def _name_rows(axes: "Axes", names: Sequence[str]) -> None:
+def _name_rows(axes: Axes, names: Sequence[str]) -> None:
     axes.set_yticks(range(len(names)), names, fontsize="small")
     axes.set_ylim(len(names) - 0.5, -0.5)
     axes.grid(axis="x")

@@ -109,7 +109,7 @@ def performance_chart(analysis: Analysis) -> str:
     points = analysis.figures["points"]
     groups = sorted({point["group"] for point in points})
 
-    def draw(axes: "Axes") -> None:
+    def draw(axes: Axes) -> None:
         for index, group in enumerate(groups):
             own = [(p["records"], p["auc"]) for p in points if p["group"] == group]
             marker = MARKERS[index % len(MARKERS)]

@@ -94,7 +94,7 @@ class ModelVersion(models.Model):
     def raster(self, name: str) -> Path:
         return local_path(f"{self.folder}/{name}.tif")
 
-    def lineage(self) -> models.QuerySet["ModelVersion"]:
+    def lineage(self) -> models.QuerySet[ModelVersion]:
         """Return every version of this map, this one included, and those that a merge led to."""
         taxa = [self.taxon, self.taxon.merged_into or self.taxon]
         return ModelVersion.objects.filter(area=self.area, taxon__in=taxa, kind=self.kind)

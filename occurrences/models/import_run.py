@@ -90,7 +90,7 @@ class ImportRun(models.Model):
             lines.append(line % self.guessed_encoding)
         return lines
 
-    def first_skipped(self) -> list["SkippedRow"]:
+    def first_skipped(self) -> list[SkippedRow]:
         return list(SkippedRow.objects.filter(run=self).order_by("row")[:SKIPPED_ROWS_SHOWN])
 
     def summary(self) -> list[str]:

@@ -19,7 +19,7 @@ class Category(models.TextChoices):
 
 
 class FullRanges(models.Manager["TaxonRange"]):
-    def get_queryset(self) -> models.QuerySet["TaxonRange"]:
+    def get_queryset(self) -> models.QuerySet[TaxonRange]:
         return super().get_queryset().filter(public=False)
 
 

@@ -87,5 +87,5 @@ class ReviewPolicy(models.Model):
         return "review policy"
 
     @classmethod
-    def current(cls) -> "ReviewPolicy":
+    def current(cls) -> ReviewPolicy:
         return cls.objects.first() or cls(pk=1)

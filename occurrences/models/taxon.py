@@ -16,7 +16,7 @@ def _trigram_index(field: str, name: str) -> GistIndex:
 
 
 class StandingTaxa(models.Manager["Taxon"]):
-    def get_queryset(self) -> models.QuerySet["Taxon"]:
+    def get_queryset(self) -> models.QuerySet[Taxon]:
         return super().get_queryset().filter(merged_into__isnull=True)
 
     def covering(self, taxon_ids: Iterable[int]) -> set[int]:

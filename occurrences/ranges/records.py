@@ -30,7 +30,7 @@ COLUMNS = {
 }
 
 
-def counted_records(taxon_ids: Collection[int] | None = None, **more: type) -> "pd.DataFrame":
+def counted_records(taxon_ids: Collection[int] | None = None, **more: type) -> pd.DataFrame:
     """Return the true points that count for these taxa, or for all, as `flag_records` takes them.
 
     `taxon` is the id of the taxon that a row counts for, and `id` the report's. A subspecies'

@@ -20,7 +20,7 @@ class Position(NamedTuple):
     report: int
 
     @classmethod
-    def of(cls, report: Observation) -> "Position":
+    def of(cls, report: Observation) -> Position:
         return cls(report.screening.rank if hasattr(report, "screening") else 0, report.pk)
 
     def __str__(self) -> str:

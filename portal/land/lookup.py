@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from portal.land.holding import Holding
 
 
-def land_of(viewer: User, kind: str, pk: str) -> tuple[Region | Property, "Holding"]:
+def land_of(viewer: User, kind: str, pk: str) -> tuple[Region | Property, Holding]:
     """Find a region, or one of the viewer's own properties."""
     from portal.land.holding import Holding
 

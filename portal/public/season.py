@@ -18,7 +18,7 @@ class Season:
     undated: int
 
     @classmethod
-    def from_counts(cls, counts: Iterable[list[int]]) -> "Season":
+    def from_counts(cls, counts: Iterable[list[int]]) -> Season:
         total = [sum(month) for month in zip([0] * 13, *counts, strict=True)]
         return cls(total[1:], total[UNKNOWN_MONTH])
 

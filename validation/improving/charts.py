@@ -13,7 +13,7 @@ AS_PERCENT = "{x:.0%}"
 
 
 def backtest_chart(years: list[dict[str, Any]], figure: str, title: str) -> str:
-    def draw(axes: "Axes") -> None:
+    def draw(axes: Axes) -> None:
         for arm, label in (
             ("retrained", _("Retrained")),
             ("never_retrained", _("Never retrained")),
@@ -33,7 +33,7 @@ def dependence_chart(predictor: dict[str, Any], maps: list[dict[str, Any]]) -> s
     name, curve = predictor["name"], predictor["partial_dependence"]
     known = [row for row in maps if row["predictors"].get(name) is not None]
 
-    def draw(axes: "Axes") -> None:
+    def draw(axes: Axes) -> None:
         axes.plot(curve["values"], curve["rates"], label=_("The forest's average"))
         points = [row["predictors"][name] for row in known], [row["rate"] for row in known]
         axes.plot(*points, marker=".", linestyle="", label=_("One map"))

@@ -100,7 +100,7 @@ def comparison(request: SignedInRequest, pk: int) -> HttpResponse:
     version, number = get_object_or_404(ModelVersion, pk=pk), request.GET.get("against", "")
     try:
         against = rival_of(version, int(number) if number else None)
-    except (InputError, ValueError):
+    except InputError, ValueError:
         raise Http404 from None
     if request.method == "POST":
         return redirect(comparison_start(version=version, against=against, user=request.user))

@@ -95,7 +95,7 @@ class Comparison(models.Model):
         return f"{self.version} against version {self.against.number}"
 
     @classmethod
-    def between(cls, version: ModelVersion, against: ModelVersion) -> "Comparison | None":
+    def between(cls, version: ModelVersion, against: ModelVersion) -> Comparison | None:
         return cls.objects.filter(version=version, against=against).first()
 
     @property
