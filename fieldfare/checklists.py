@@ -157,7 +157,7 @@ def _tidied(columns: dict[str, Column]) -> pd.DataFrame:
     names = rows["name"].mask(
         is_epithet & (rows["genus"] != ""), rows["genus"] + " " + rows["name"]
     )
-    rows["name"] = pd.Series(map(_bare_name, names, rows["authors"], strict=False), dtype=str)
+    rows["name"] = pd.Series(map(_bare_name, names, rows["authors"], strict=True), dtype=str)
     rows["key"] = pd.Series(
         (name.lower() if _TIDY.fullmatch(name) else name_key(name) for name in rows["name"]),
         dtype=str,

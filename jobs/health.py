@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import lru_cache
 from tempfile import gettempdir
-from typing import TypeVar
 
 from django.conf import settings
 from django.core.files.base import ContentFile
@@ -21,7 +20,6 @@ from procrastinate.contrib.django.models import ProcrastinateWorker
 from jobs.files import delete_now
 from jobs.models import Backup, Job
 
-T = TypeVar("T")
 logger = logging.getLogger(__name__)
 WORKER_SILENT_AFTER = timedelta(minutes=1)  # it beats every ten seconds
 SECONDS_AN_ANSWER_LASTS = 5

@@ -129,7 +129,7 @@ class Trainer:
             habitats = {Path(scratch, str(n)): fitted.habitat for n, fitted in enumerate(batch)}
             maps = draw_habitats(habitats, stack, progress=progress)
             yield list(
-                map(self._draft, [fitted.inputs for fitted in batch], maps, habitats, strict=False)
+                map(self._draft, [fitted.inputs for fitted in batch], maps, habitats, strict=True)
             )
 
     def _draft(self, inputs: Inputs, habitat: HabitatMap, folder: Path) -> Draft:

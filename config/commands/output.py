@@ -34,7 +34,7 @@ def table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
     lines = [[str(cell) for cell in row] for row in (header, *rows)]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     return "\n".join(
-        "  ".join(map(str.ljust, line, widths, strict=False)).rstrip() for line in lines
+        "  ".join(map(str.ljust, line, widths, strict=True)).rstrip() for line in lines
     )
 
 

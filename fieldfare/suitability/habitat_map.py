@@ -113,7 +113,7 @@ def draw_habitats(
             drafts[Path(draft)] = habitat
         ensembles = {draft: habitat.training.ensemble for draft, habitat in drafts.items()}
         counts = project_all(ensembles, stack, workers=workers, progress=progress)
-        maps = list(map(_save, drafts, drafts.values(), counts, strict=False))
+        maps = list(map(_save, drafts, drafts.values(), counts, strict=True))
         for folder in drafts:
             for path in list(folder.iterdir()):
                 path.replace(folder.parent / path.name)

@@ -30,7 +30,7 @@ def test_rare_alpine_plants_shun_the_rare_plants_of_the_valleys(real_data, tmp_p
     with open_raster(source, crs=crs) as dataset:
         grid = Grid.of(dataset)
         rows, columns = np.transpose(
-            [*map(dataset.index, plots["long"], plots["lat"], strict=False)]
+            [*map(dataset.index, plots["long"], plots["lat"], strict=True)]
         )
     cells = rows * grid.width + columns
     layers = [Layer(name, tmp_path / f"{name}.tif") for name in band_names(source)]
