@@ -12,6 +12,7 @@ from config.database.server import EmbeddedServer
 from config.geolibraries import bundled_library, drop_foreign_proj_data
 from config.home import SIMULATED_MARKER, open_home, secret_key
 from config.logs import name_the_route
+from config.mail import mailer
 
 env = environ.Env()
 BASE_DIR = Path(__file__).resolve().parent.parent
@@ -200,9 +201,8 @@ ACCOUNT_SESSION_REMEMBER = True
 # The demo's people are made up, so it never writes to them.
 MAIL_SERVER = "" if SIMULATED else env.str("FIELDFARE_MAIL_SERVER", "")
 SENDS_MAIL = bool(MAIL_SERVER)
-globals().update(env.email_url_config(MAIL_SERVER or "dummymail://"))
+MAILERS = {"default": mailer(MAIL_SERVER)}
 ACCOUNT_EMAIL_VERIFICATION = "mandatory" if SENDS_MAIL else "none"
-EMAIL_TIMEOUT = 15
 DEFAULT_FROM_EMAIL = env.str(
     "FIELDFARE_MAIL_FROM", formataddr((SITE_NAME, f"fieldfare@{urlsplit(SITE_URL).hostname}"))
 )
@@ -241,6 +241,8 @@ SPECTACULAR_SETTINGS = {
     "COMPONENT_SPLIT_REQUEST": True,
     "ENUM_NAME_OVERRIDES": {
         "MapKindEnum": "models_app.models.Kind",
+        "JobStateEnum": "jobs.models.JobState",
+        "VersionStateEnum": "models_app.models.State",
         "ChangeEnum": "accounts.audit.Change",
         "NewDecisionEnum": "occurrences.api.reviews.DECISIONS",
     },

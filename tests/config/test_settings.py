@@ -6,9 +6,11 @@ import sys
 
 import pytest
 from django.conf import settings
+from django.core.mail import mailers
 
 from config import settings as site_settings
 from config.address import site_address
+from config.mail import mailer
 from fieldfare.errors import InputError
 
 
@@ -61,3 +63,10 @@ def test_the_address_decides_cookies_hsts_and_trust_in_a_proxy(monkeypatch, addr
 def test_an_address_that_cannot_work_is_refused(address):
     with pytest.raises(InputError, match="FIELDFARE_URL"):
         site_address(address)
+
+
+def test_a_mail_servers_url_reaches_the_mailer(settings):
+    settings.MAILERS = {"default": mailer("smtp+tls://me%40example.org:a%2Fb@localhost:587")}
+    used = mailers.default
+    assert (used.host, used.port, used.use_tls, used.timeout) == ("localhost", 587, True, 15)
+    assert (used.username, used.password) == ("me@example.org", "a/b")

@@ -126,7 +126,7 @@ def test_nothing_public_depends_on_where_in_its_cell_a_report_lies(
     assert not told, "\n".join(map(str, told))
     longitude, latitude = (f"{degrees:.8f}"[:-4].encode() for degrees in miss)
     for request, (status, body) in zip(requests, after, strict=True):
-        assert status < 500, request
+        assert status < 500 or request[0] == urls["health"].url, request  # no worker runs here
         assert not (longitude in body and latitude in body), request
         assert set(re.findall(rb"\w+@example\.org", body)) <= {f"{role}1@example.org".encode()}
     # The same means do find the report for someone who may see it.

@@ -38,12 +38,13 @@ def test_small_models_rank_the_layer_of_the_niche_first(scenario, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("layer", "edge", "slack", "rises"), [("canopy", 68, 12, True), ("temperature", 12, 1, False)]
+    ("layer", "edge", "slack", "rises"), [("canopy", 68, 5, True), ("temperature", 12, 1, False)]
 )
 def test_response_curves_find_the_edges_of_the_niche(mistbell, layer, edge, slack, rises):
     curve = response_curves(mistbell)[layer]
     values, suitability = np.array(curve["values"]), np.array(curve["suitability"]["ensemble"])
-    good = values[suitability > (suitability.max() + suitability.min()) / 2]
+    density = suitability / (1 - suitability)  # of presences; the edge is where it halves
+    good = values[density > density.max() / 2]
     assert (good.min() if rises else good.max()) == pytest.approx(edge, abs=slack)
     assert np.ptp(suitability) > 0.4
     assert curve["suitability"].keys() == mistbell.labels.keys()

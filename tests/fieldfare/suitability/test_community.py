@@ -26,11 +26,11 @@ def make(landscape, folder, presences, settings=QUICK):
     ).summary
 
 
-@pytest.mark.parametrize("presences", [20, 120])
-def test_the_network_is_half_of_the_map_and_is_stored(landscape, tmp_path, presences):
+@pytest.mark.parametrize(("presences", "say"), [(20, 11 / 12), (100, 3 / 4)])
+def test_the_network_has_more_say_for_a_rare_taxon(landscape, tmp_path, presences, say):
     summary = make(landscape, tmp_path, presences, replace(QUICK, dropped=("rain",)))
     network = summary["members"][-1]
-    assert (network["name"], network["weight"]) == ("shared_network", pytest.approx(0.5))
+    assert (network["name"], network["weight"]) == ("shared_network", pytest.approx(say))
     assert min(network["cv_auc"], network["spatial_auc"]) > 0.7
     ensemble = load_ensemble(tmp_path)
     assert ensemble.layers == ("noisy_warmth", "soil", "warmth")

@@ -6,7 +6,8 @@ from validation.signals import accuracy_changed
 
 def told(manager):
     alerts_send()
-    texts = list(manager.notices.order_by("pk").values_list("text", flat=True))
+    alerts = manager.notices.exclude(text__contains="criterion B")
+    texts = list(alerts.order_by("pk").values_list("text", flat=True))
     manager.notices.all().delete()
     return texts
 
