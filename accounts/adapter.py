@@ -2,6 +2,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from allauth.account.adapter import DefaultAccountAdapter
+from allauth.mfa.adapter import DefaultMFAAdapter
 from django.conf import settings
 from django.http import HttpRequest
 from django.urls import reverse
@@ -19,7 +20,7 @@ class AccountAdapter(DefaultAccountAdapter):
     error_messages = DefaultAccountAdapter.error_messages | {
         "email_password_mismatch": _("The e-mail address or the password is wrong."),
         "email_taken": _("This e-mail address already has an account."),
-        "too_many_login_attempts": _("Too many wrong passwords. Try again in five minutes."),
+        "too_many_login_attempts": _("Too many wrong tries. Try again in five minutes."),
     }
 
     def format_email_subject(self, subject: str) -> str:
@@ -36,3 +37,9 @@ class AccountAdapter(DefaultAccountAdapter):
 
     def get_password_change_redirect_url(self, request: HttpRequest) -> str:
         return reverse("account")
+
+
+class TwoFactorAdapter(DefaultMFAAdapter):
+    error_messages = DefaultMFAAdapter.error_messages | {
+        "incorrect_code": _("This code is wrong, or has been used."),
+    }

@@ -3,6 +3,8 @@
 from typing import Any
 
 from allauth.account import forms as allauth
+from allauth.mfa.base.forms import AuthenticateForm
+from allauth.mfa.totp.forms import ActivateTOTPForm
 from django import forms
 from django.http import HttpRequest
 from django.urls import reverse
@@ -96,3 +98,17 @@ class ReauthenticateForm(SiteWording, allauth.ReauthenticateForm):
 
 class ResetPasswordForm(SiteWording, allauth.ResetPasswordForm):
     pass
+
+
+def _code_field() -> forms.CharField:
+    digits = {"autocomplete": "one-time-code", "inputmode": "numeric"}
+    return forms.CharField(label=_("Code"), max_length=20, widget=forms.TextInput(digits))
+
+
+class CodeForm(AuthenticateForm):
+    code = _code_field()
+    code.widget.attrs["autofocus"] = True
+
+
+class FirstCodeForm(ActivateTOTPForm):
+    code = _code_field()

@@ -6,6 +6,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Role, User
+from fieldfare.errors import InputError
 
 
 def people() -> QuerySet[User]:
@@ -13,6 +14,12 @@ def people() -> QuerySet[User]:
         user=OuterRef("pk"), email=OuterRef("email"), verified=True
     )
     return User.objects.filter(deleted_at=None).annotate(confirmed=Exists(confirmed))
+
+
+def person_with_address(email: str) -> User:
+    if person := people().filter(email=email.strip().lower()).first():
+        return person
+    raise InputError(f"{email} has no account.")
 
 
 class PeopleFilter(django_filters.FilterSet):

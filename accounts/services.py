@@ -19,6 +19,7 @@ from accounts.audit import Change, audit
 from accounts.mail import MailError, mail_send
 from accounts.models import Role, User
 from accounts.signals import user_deleted
+from accounts.two_factor import two_factor_remove
 from fieldfare.errors import InputError
 
 
@@ -129,10 +130,11 @@ def _vouch_for(user: User) -> bool:
 
 
 def _shut_out(user: User) -> None:
-    """End the password, and with it every session, and every token."""
+    """End the password, and with it every session, every token and the second factor."""
     user.set_unusable_password()
     user.save()
     user.tokens.all().delete()
+    two_factor_remove(user)
 
 
 def _keep_a_manager_besides(user: User) -> None:

@@ -8,6 +8,7 @@ import environ
 from django.utils.translation import to_language
 
 from config.address import site_address
+from config.content_security import page_policy
 from config.database.server import EmbeddedServer
 from config.geolibraries import bundled_library, drop_foreign_proj_data
 from config.home import SIMULATED_MARKER, open_home, secret_key
@@ -45,6 +46,7 @@ ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", urlsplit(SITE_URL).hostname]
 CSRF_TRUSTED_ORIGINS = [SITE_URL]
 HTTPS = SITE_URL.startswith("https://")
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = HTTPS
+SECURE_CSP = page_policy(BASEMAP_URL)
 SECURE_SSL_HOST = urlsplit(SITE_URL).netloc
 SECURE_REDIRECT_EXEMPT = ["^health/$"]
 SECURE_HSTS_SECONDS = 365 * 24 * 3600 if HTTPS else 0
@@ -95,6 +97,7 @@ INSTALLED_APPS = [
     "django.forms",
     "allauth",
     "allauth.account",
+    "allauth.mfa",
     "django_filters",
     "django_htmx",
     "drf_spectacular",
@@ -113,7 +116,8 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "config.content_security.add_policy",
+    "django.middleware.csp.ContentSecurityPolicyMiddleware",
+    "config.content_security.let_charts_keep_their_styles",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
@@ -195,8 +199,18 @@ ACCOUNT_FORMS = {
 }
 ACCOUNT_CHANGE_EMAIL = True
 ACCOUNT_REAUTHENTICATION_REQUIRED = True
+ACCOUNT_REAUTHENTICATION_METHODS = ["password"]
 ACCOUNT_LOGIN_ON_EMAIL_CONFIRMATION = ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
 ACCOUNT_SESSION_REMEMBER = True
+MFA_ADAPTER = "accounts.adapter.TwoFactorAdapter"
+MFA_FORMS = {
+    "authenticate": "accounts.entry_forms.CodeForm",
+    "activate_totp": "accounts.entry_forms.FirstCodeForm",
+}
+MFA_TOTP_ISSUER = SITE_NAME
+MFA_TOTP_TOLERANCE = 1  # a code typed as its 30 seconds run out still counts
+# A site without mail cannot confirm addresses. Vouching for one removes whatever was set up before.
+MFA_ALLOW_UNVERIFIED_EMAIL = True
 
 # The demo's people are made up, so it never writes to them.
 MAIL_SERVER = "" if SIMULATED else env.str("FIELDFARE_MAIL_SERVER", "")

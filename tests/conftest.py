@@ -3,7 +3,8 @@ from pathlib import Path
 
 import pytest
 
-pytest_plugins = [f"tests.support.{name}" for name in ("database", "site", "browser", "routes")]
+SUPPORT = ("database", "site", "browser", "routes", "tripwire")
+pytest_plugins = [f"tests.support.{name}" for name in SUPPORT]
 
 
 @pytest.fixture(scope="session")

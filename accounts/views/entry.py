@@ -1,8 +1,9 @@
-"""The terms, and what stands in for allauth's pages on a site that sends no mail."""
+"""The terms, and what stands before allauth's pages."""
 
 from functools import wraps
 from typing import Any
 
+from allauth.mfa.base.views import authenticate
 from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
@@ -22,6 +23,14 @@ def needs_mail(view: View) -> View:
         return render(request, "accounts/no_mail.html")
 
     return checked
+
+
+@for_anyone
+def second_step(request: HttpRequest) -> HttpResponseBase:
+    # allauth takes a form with no code for a security key's answer, and those are not offered.
+    if request.method == "POST" and "code" not in request.POST:
+        return redirect("mfa_authenticate")
+    return authenticate(request)
 
 
 @for_anyone

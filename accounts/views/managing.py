@@ -14,6 +14,7 @@ from accounts.models import User
 from accounts.people import PeopleFilter, people
 from accounts.services import password_link, user_change, user_delete, user_invite
 from accounts.terms import terms_replace, terms_text
+from accounts.two_factor import has_two_factor, two_factor_reset
 from fieldfare.errors import InputError
 
 PEOPLE_PER_PAGE = 50
@@ -56,6 +57,7 @@ def person_page(request: SignedInRequest, pk: int) -> HttpResponse:
             if not link:
                 return redirect("start" if person == request.user else request.path)
     context = {"person": people().get(pk=pk), "form": form, "link": link}
+    context["two_factor"] = has_two_factor(person)
     return render(request, "accounts/person.html", context)
 
 
@@ -68,6 +70,20 @@ def person_delete(request: SignedInRequest, pk: int) -> HttpResponse:
     except InputError as error:
         messages.error(request, str(error))
     return redirect("people")
+
+
+@for_managers
+@require_POST
+def person_two_factor_reset(request: SignedInRequest, pk: int) -> HttpResponse:
+    person = get_object_or_404(people(), pk=pk)
+    if person == request.user:  # that page asks for their password first
+        return redirect("mfa_deactivate_totp")
+    try:
+        two_factor_reset(person)
+        messages.success(request, _("They can now sign in with their password alone."))
+    except InputError as error:
+        messages.error(request, str(error))
+    return redirect("person", pk)
 
 
 @for_managers

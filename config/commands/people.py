@@ -29,3 +29,17 @@ def add_user(email: str, role: str, name: str, as_json: bool) -> None:
         f"{user.email} has the role {user.role}. This link sets the password, once:\n{link}",
         as_json,
     )
+
+
+@commands.command("reset_two_factor")
+@click.argument("email")
+@options.as_json
+@options.on_site
+def reset_two_factor(email: str, as_json: bool) -> None:
+    """Let a person who has lost their phone and recovery codes sign in by password alone."""
+    from accounts.people import person_with_address
+    from accounts.two_factor import two_factor_reset
+
+    user = person_with_address(email)
+    two_factor_reset(user)
+    show({"email": user.email}, f"{user.email} can sign in with their password alone.", as_json)

@@ -1,5 +1,6 @@
 import pytest
 
+from config.content_security import page_policy
 from occurrences.models import Observation
 from tests.support.site import submit
 
@@ -29,6 +30,7 @@ def test_basemap_requests_carry_a_referer(open_page, live_server, settings):
     # Another origin, to which Django's referrer policy would send nothing.
     other_origin = live_server.url.replace("localhost", "127.0.0.1")
     settings.BASEMAP_URL = other_origin + "/basemap/{z}/{x}/{y}.png"
+    settings.SECURE_CSP = page_policy(settings.BASEMAP_URL)
     page = open_page(service_workers="block")
 
     with page.expect_request("**/basemap/**") as tile:

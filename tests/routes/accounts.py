@@ -1,3 +1,5 @@
+from allauth.mfa.recovery_codes.internal.auth import RecoveryCodes
+
 from accounts.notices import notify
 from accounts.tokens import token_create
 from tests.support.routes import Rule, rules
@@ -7,6 +9,7 @@ def routes(world):
     owner = world.viewer or world.observer
     notify(owner, "Your report was verified.", world.report.get_absolute_url())
     token_create(user=owner, name="A script")
+    RecoveryCodes.activate(owner)
     return [
         *rules("visitor", "account_login account_signup account_inactive terms"),
         *rules("visitor", "account_reset_password account_reset_password_done"),
@@ -15,9 +18,12 @@ def routes(world):
         *rules("visitor", "account_confirm_email", key="a"),
         Rule("account_logout", "visitor", always_redirects=True),
         Rule("account_confirm_login_code", "visitor", always_redirects=True),
+        Rule("mfa_authenticate", "visitor", always_redirects=True),
+        *rules("volunteer", "mfa_index mfa_activate_totp mfa_deactivate_totp"),
+        *rules("volunteer", "mfa_view_recovery_codes mfa_generate_recovery_codes"),
+        *rules("volunteer", "mfa_download_recovery_codes"),
         *rules("volunteer", "account_email account_change_password account_set_password"),
-        *rules("volunteer", "account_reauthenticate account_request_reauthentication_code"),
-        *rules("volunteer", "account_confirm_reauthentication_code"),
+        *rules("volunteer", "account_reauthenticate"),
         *rules("volunteer", "account account_close account_download notices tokens"),
         *rules("volunteer", "api-account api-account-close api-notice-list api-token-list"),
         *rules("volunteer", "api-notice-detail", pk=owner.notices.first().pk),
@@ -25,7 +31,7 @@ def routes(world):
         *rules("manager", "people terms_edit api-person-list"),
         *rules(
             "manager",
-            "person person_delete api-person-detail api-person-link",
+            "person person_delete person_two_factor_reset api-person-detail api-person-link",
             pk=world.observer.pk,
         ),
     ]

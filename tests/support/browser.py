@@ -27,14 +27,19 @@ def chromium():
 
 @pytest.fixture
 def open_page(chromium, live_server):
-    """Open a page as a person or a visitor. The test fails if any script throws."""
+    """Open a page as a person or a visitor. It fails if a script throws or breaks the policy."""
     contexts, script_errors = [], []
+
+    def note_if_blocked(message):
+        if "Content Security Policy" in message.text:
+            script_errors.append(f"{message.location['url']}: {message.text}")
 
     def open_as(user=None, device=DESKTOP, **options):
         context = chromium.new_context(base_url=live_server.url, **device, **options)
         contexts.append(context)
         page = context.new_page()
         page.on("pageerror", lambda error: script_errors.append(error.stack))
+        page.on("console", note_if_blocked)
         if user:
             page.goto("/accounts/login/")
             page.locator("[name=login]").fill(user.email)

@@ -1,0 +1,11 @@
+"""What an authenticator app does, from another library than the site's."""
+
+import base64
+import time
+
+from cryptography.hazmat.primitives.hashes import SHA1
+from cryptography.hazmat.primitives.twofactor.totp import TOTP
+
+
+def code_for(key, *, seconds_ago=0):
+    return TOTP(base64.b32decode(key), 6, SHA1(), 30).generate(time.time() - seconds_ago).decode()
