@@ -1,6 +1,7 @@
 from allauth.account import views as allauth
 from allauth.account.urls import urlpatterns as allauth_routes
 from allauth.mfa.base.views import index as two_factor_index
+from allauth.mfa.totp.views import activate_totp
 from django.urls import include, path
 from rest_framework.routers import SimpleRouter
 
@@ -27,7 +28,8 @@ urlpatterns = [
     path("accounts/", include(ALLAUTH_PAGES)),
     path("accounts/code/", entry.second_step, name="mfa_authenticate"),
     path("my/account/two-factor/", two_factor_index, name="mfa_index"),
-    path("my/account/two-factor/", include("allauth.mfa.totp.urls")),
+    path("my/account/two-factor/on/", activate_totp, name="mfa_activate_totp"),
+    path("my/account/two-factor/off/", own.two_factor_off, name="mfa_deactivate_totp"),
     path("my/account/two-factor/codes/", include("allauth.mfa.recovery_codes.urls")),
     path("terms/", entry.terms, name="terms"),
     path("my/account/", own.account, name="account"),

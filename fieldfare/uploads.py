@@ -1,5 +1,6 @@
 """What the readers of rasters and of features share, to keep a file from reaching other files."""
 
+import re
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,10 +9,14 @@ from zipfile import BadZipFile
 
 from fieldfare.errors import InputError
 from fieldfare.records.unpack import Archive
-from fieldfare.records.vector import NAMES_A_FILE
 
 ZIP_STARTS = (b"PK\x03\x04", b"PK\x05\x06")
 LONGEST_FILE_NAME = 200
+CRS_NAMES_A_FILE = "its coordinate system refers to another file. Use an EPSG code."
+# PROJ's ways to name a file. JSON is among them, because its escapes can hide any of the others.
+NAMES_A_FILE = re.compile(
+    r"grids|parameterfile|geoidmodel\W+proj|\b(init|file|model)\s*=|^\s*\{", re.IGNORECASE
+)
 
 
 def start_of(path: Path) -> bytes:
@@ -30,7 +35,7 @@ def naming(name: str) -> Iterator[None]:
 
 def check_crs_names_no_file(definition: str | None) -> None:
     if definition and NAMES_A_FILE.search(definition):
-        raise InputError("its coordinate system refers to another file. Use an EPSG code.")
+        raise InputError(CRS_NAMES_A_FILE)
 
 
 def unzip(path: Path, scratch: Path) -> list[Path]:

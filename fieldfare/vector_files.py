@@ -7,9 +7,7 @@ So it sees only a shapefile or a GeoPackage that was checked first, unless the f
 import json
 import re
 import shutil
-import sqlite3
 import warnings
-from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
@@ -26,7 +24,7 @@ from pyogrio.errors import DataLayerError, DataSourceError
 from fieldfare.errors import InputError
 from fieldfare.rasters.crs import WGS84
 from fieldfare.records.projection import datum_code
-from fieldfare.records.vector import SHAPEFILE_START, open_geopackage
+from fieldfare.records.vector import SHAPEFILE_START, checked_geopackage
 from fieldfare.uploads import ZIP_STARTS, check_crs_names_no_file, naming, start_of, unzip
 
 ZIPPED_ENDINGS = (".shp", ".gpkg", ".geojson", ".kml")
@@ -86,7 +84,7 @@ def _read_checked(path: Path, scratch: Path) -> VectorLayer:
     if start.startswith(SHAPEFILE_START):
         layer = _read_shapefile(path, scratch)
     elif start.startswith(b"SQLite format 3\0"):
-        layer = _read_geopackage(path, scratch)
+        layer = _read_with_gdal(*checked_geopackage(path, scratch))
     elif start.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"{"):
         layer = _read_geojson(path)
     else:
@@ -104,17 +102,6 @@ def _read_shapefile(path: Path, scratch: Path) -> VectorLayer:
                 check_crs_names_no_file(part.read_text("latin-1"))
             shutil.copyfile(part, scratch / f"features{ending}")
     return _read_with_gdal(scratch / "features.shp")
-
-
-def _read_geopackage(path: Path, scratch: Path) -> VectorLayer:
-    open_geopackage(path, scratch)  # It refuses computed tables, and all but one stored layer.
-    copy = Path(shutil.copyfile(path, scratch / "features.gpkg"))
-    with closing(sqlite3.connect(copy)) as database:
-        (layer,) = database.execute(
-            "SELECT name FROM gpkg_contents JOIN sqlite_master ON name = table_name"
-            " WHERE type = 'table' AND rootpage > 0 AND data_type = 'features'"
-        ).fetchone()
-    return _read_with_gdal(copy, layer)
 
 
 def _read_geojson(path: Path) -> VectorLayer:

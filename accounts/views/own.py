@@ -1,5 +1,6 @@
 """A person's own account, notices and tokens."""
 
+from allauth.mfa.totp.views import deactivate_totp
 from django.contrib import messages
 from django.contrib.auth import logout
 from django.core.exceptions import ValidationError
@@ -17,6 +18,7 @@ from accounts.models import User
 from accounts.services import account_close
 from accounts.terms import has_agreed
 from accounts.tokens import token_create
+from accounts.two_factor import has_two_factor
 from fieldfare.errors import InputError
 
 NOTICES_PER_PAGE = 30
@@ -46,6 +48,11 @@ def close(request: SignedInRequest) -> HttpResponse:
             messages.success(request, _("Your account is deleted."))
             return redirect("home")
     return render(request, "accounts/close.html", {"form": form})
+
+
+@for_volunteers
+def two_factor_off(request: SignedInRequest) -> HttpResponse:
+    return deactivate_totp(request) if has_two_factor(request.user) else redirect("mfa_index")
 
 
 @for_volunteers

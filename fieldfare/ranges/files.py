@@ -15,7 +15,7 @@ from fieldfare.names import name_key
 from fieldfare.progress import Progress, silent
 from fieldfare.ranges.counting import PRESENT, gather_scattered
 from fieldfare.ranges.criterion_b import CAVEAT
-from fieldfare.records.formulas import FORMULA
+from fieldfare.records.formulas import AS_TEXT, FORMULA, without_formula
 from fieldfare.records.reader import read_sightings
 
 
@@ -102,9 +102,10 @@ def write_ranges(table: pd.DataFrame, path: Path) -> None:
 
 def csv_text(table: pd.DataFrame) -> str:
     """Put an apostrophe before any text that a spreadsheet would take for a formula."""
-    texts = table.select_dtypes(["str", "object"]).astype(str)
-    guarded = {name: texts[name].str.replace(FORMULA, r"\1'\2", regex=True) for name in texts}
-    return table.assign(**guarded).to_csv(index=False, lineterminator="\r\n")
+    texts = table.select_dtypes(["str", "object", "category"]).astype(str)
+    guarded = {name: texts[name].str.replace(FORMULA, AS_TEXT, regex=True) for name in texts}
+    table = table.assign(**guarded).rename(columns=without_formula)
+    return table.to_csv(index=False, lineterminator="\r\n")
 
 
 def _outside(words: pd.Series, allowed: tuple[str, ...]) -> NDArray[np.bool_]:

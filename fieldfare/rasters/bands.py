@@ -17,7 +17,7 @@ from fieldfare.rasters.variables import copy_variables
 from fieldfare.uploads import naming, unzip
 
 # In an archive, where notes and previews lie beside them, these are the rasters.
-ZIPPED_ENDINGS = (*UPLOAD_DRIVERS, ".img", ".jp2", ".grd", ".sdat", ".rst", ".dem", "hdr.adf")
+ZIPPED_ENDINGS = (*UPLOAD_DRIVERS, ".grd", ".sdat", ".rst", ".dem", "hdr.adf")
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from fieldfare.errors import InputError
 from fieldfare.records.column import Floats
 from fieldfare.records.sources import header_key
+from fieldfare.uploads import check_crs_names_no_file, naming
 
 if TYPE_CHECKING:
     from pyproj import CRS
@@ -74,6 +75,8 @@ def _system(crs: str) -> CRS:
     from pyproj import CRS
     from pyproj.exceptions import CRSError
 
+    with naming(f"'{crs[:60]}'"):
+        check_crs_names_no_file(crs)
     try:
         return CRS.from_user_input(crs)
     except CRSError as error:

@@ -20,11 +20,14 @@ from fieldfare.records.limits import check_rows
 from fieldfare.records.projection import WGS84, datum_code
 from fieldfare.records.table import Cells, Table, cell_text
 from fieldfare.records.unpack import Archive
+from fieldfare.uploads import check_crs_names_no_file
 
 SHAPEFILE_START = b"\0\0\x27\x0a"
 _SHAPEFILE_HEADER_LENGTH = 10
 _GEOMETRY_HEADERS = ("geometry (x)", "geometry (y)")
-NAMES_A_FILE = re.compile(r"grids|parameterfile|\b(init|file|model)=", re.IGNORECASE)
+_SPATIAL_INDEX = re.compile(
+    r'CREATE VIRTUAL TABLE ("[^"]+"|\w+) USING rtree ?\([\w, ]+\)', re.IGNORECASE
+)
 
 
 def open_geojson(path: Path) -> Table:
@@ -53,28 +56,42 @@ def open_geojson(path: Path) -> Table:
 
 
 def open_geopackage(path: Path, scratch: Path) -> Table:
+    copy, layer = checked_geopackage(path, scratch)
+    return _open_with_gdal(copy, layer=layer)
+
+
+def checked_geopackage(path: Path, scratch: Path) -> tuple[Path, str]:
+    """Return a copy that is safe to give to GDAL, and the name of its one layer."""
     copy = Path(shutil.copyfile(path, scratch / "records.gpkg"))
     try:
         with closing(sqlite3.connect(copy)) as database:
-            # A view or a virtual table runs code of the file's choosing, and may read other files.
-            stored = "type = 'table' AND rootpage > 0"
-            computed = database.execute(
-                f"SELECT name FROM sqlite_master WHERE type IN ('table', 'view') AND NOT ({stored})"
-                " AND sql NOT LIKE 'CREATE VIRTUAL TABLE %rtree% USING rtree(id, minx, maxx, miny,"
-                " maxy)' AND (name LIKE 'gpkg%' OR type = 'table')"
-            ).fetchone()
-            if computed:
-                raise InputError(f"its table '{computed[0]}' is computed, not stored.")
-            layers = database.execute(
-                "SELECT name FROM sqlite_master JOIN gpkg_contents ON table_name = name"
-                f" WHERE {stored} AND data_type = 'features'"
-            ).fetchall()
+            stored = _stored_tables(database)
+            for system in database.execute("SELECT * FROM gpkg_spatial_ref_sys"):
+                for text in system:
+                    check_crs_names_no_file(str(text))
+            listed = "SELECT table_name FROM gpkg_contents WHERE data_type = 'features'"
+            layers = [name for (name,) in database.execute(listed) if name in stored]
     except sqlite3.Error as error:
         raise InputError(f"it cannot be read as a GeoPackage ({error}).") from error
     if len(layers) != 1:
-        names = ", ".join(name for (name,) in layers) or "none"
+        names = ", ".join(layers) or "none"
         raise InputError(f"it must have one layer of features, but has: {names}.")
-    return _open_with_gdal(copy, layer=layers[0][0])
+    return copy, layers[0]
+
+
+def _stored_tables(database: sqlite3.Connection) -> set[str]:
+    """Refuse views and virtual tables that GDAL could run, since they may read other files."""
+    # SQLite's own reading of each table's kind, which a file cannot misstate.
+    kinds = dict(database.execute("SELECT name, type FROM pragma_table_list"))
+    for name, kind in kinds.items():
+        definitions = database.execute(
+            "SELECT CAST(sql AS TEXT) FROM sqlite_master WHERE name = ? COLLATE NOCASE", [name]
+        ).fetchall()
+        is_index = definitions and all(_SPATIAL_INDEX.fullmatch(str(s)) for (s,) in definitions)
+        is_gdals = name.lower().startswith(("gpkg", "rtree"))
+        if (kind == "virtual" and not is_index) or (kind == "view" and is_gdals):
+            raise InputError(f"its table '{name}' is computed, not stored.")
+    return {name for name, kind in kinds.items() if kind == "table"}
 
 
 def open_shapefile(archive: Archive, member: str) -> Table:
@@ -85,6 +102,8 @@ def open_shapefile(archive: Archive, member: str) -> Table:
             parts[ending] = archive.extract(part, f"records.{ending}")
         elif ending not in ("prj", "cpg"):
             raise InputError(f"the archive lacks the .{ending} file of '{member}'.")
+    if "prj" in parts:
+        check_crs_names_no_file(parts["prj"].read_text("latin-1"))
     # GDAL picks its driver by content, and some drivers follow references to other files.
     with parts["shp"].open("rb") as file:
         if file.read(len(SHAPEFILE_START)) != SHAPEFILE_START:
@@ -106,8 +125,7 @@ def _open_with_gdal(path: Path, *, layer: str | None = None, cut_at: int | None 
     if about["geometry_type"] is None:
         raise InputError("its features have no geometry.")
     crs = about["crs"]
-    if crs and NAMES_A_FILE.search(crs):
-        raise InputError("its coordinate system refers to another file. Save it in WGS84.")
+    check_crs_names_no_file(crs)
     if crs and re.search(r'^\w+\["Undefined', crs):
         crs = None
     shapes = features[about["geometry_name"] or "wkb_geometry"].to_numpy(zero_copy_only=False)

@@ -2,7 +2,6 @@
 
 import csv
 import math
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +12,7 @@ from numpy.typing import NDArray
 
 from fieldfare.errors import CannotModelError, InputError
 from fieldfare.progress import Progress, silent
+from fieldfare.records.formulas import without_formula
 from fieldfare.suitability.point_models import predict_points
 from fieldfare.suitability.point_tables import PointTable, read_point_table
 from fieldfare.suitability.settings import Settings
@@ -127,15 +127,10 @@ def _write(out: Path, ids: NDArray[np.object_], columns: dict[str, NDArray[np.fl
         draft = Path(folder) / out.name
         with draft.open("w", encoding="utf-8", newline="") as file:
             writer = csv.writer(file, lineterminator="\n")
-            writer.writerow(["id", *map(_as_text, columns)])
+            writer.writerow(["id", *map(without_formula, columns)])
             for site, scores in zip(ids, np.column_stack(list(columns.values())), strict=True):
                 cells = (
                     f"{score:.7g}" if math.isfinite(score) else "" for score in scores.tolist()
                 )
-                writer.writerow([_as_text(site), *cells])
+                writer.writerow([without_formula(site), *cells])
         draft.replace(out)
-
-
-def _as_text(name: str) -> str:
-    """Keep a spreadsheet from running a name as a formula."""
-    return f"'{name}" if re.match(r"[=@]|[-+](?![\d.]+$)", name) else name

@@ -32,7 +32,7 @@ class LayersForm(forms.Form):
     rasters = ManyFilesField(
         label=_("Raster files"),
         help_text=_(
-            "GeoTIFF, ASCII grid or BIL with its .prj and .hdr, classic NetCDF, or a zip of them. "
+            "GeoTIFF, ASCII grid or BIL with its .prj and .hdr, NetCDF, .img, .jp2, or a zip. "
             "Each layer is named after its file or band, and replaces one of the same name."
         ),
     )

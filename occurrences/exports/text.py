@@ -6,7 +6,7 @@ from functools import reduce
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from fieldfare.records.formulas import FORMULA
+from fieldfare.records.formulas import AS_TEXT, FORMULA
 
 COORDINATES = ["decimalLongitude", "decimalLatitude"]
 
@@ -55,6 +55,6 @@ def _without_formulas(table: pa.Table) -> pa.Table:
         if column.type == pa.string():
             marks.append(pc.match_substring_regex(column, FORMULA))
             if pc.any(marks[-1]).as_py():
-                guarded = pc.replace_substring_regex(column, FORMULA, r"\1'\2")
+                guarded = pc.replace_substring_regex(column, FORMULA, AS_TEXT)
                 table = table.set_column(position, name, guarded)
     return table.append_column("apostrophesAdded", reduce(pc.or_, marks))

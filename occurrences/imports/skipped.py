@@ -2,19 +2,17 @@
 
 import csv
 import io
-import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from django.core.files.storage import default_storage
 from django.http import StreamingHttpResponse
 
+from fieldfare.records.formulas import without_formula
 from occurrences.models import ImportDraft, ImportRun, SkippedRow
 
 FILE_NAME = "skipped-rows.csv"
 ROWS_PER_WRITE = 5000
-# A spreadsheet that expects another separator starts a new cell there, whatever the quotes say.
-FORMULA = re.compile(r"(^|[;\t\r\n])(?=[ \"]*[=+\-@])")
 
 
 def skipped_csv(rows: Iterable[tuple[int, str, str]]) -> Iterator[bytes]:
@@ -23,7 +21,7 @@ def skipped_csv(rows: Iterable[tuple[int, str, str]]) -> Iterator[bytes]:
     while batch := list(islice(rows, ROWS_PER_WRITE)):
         text = io.StringIO()
         csv.writer(text).writerows(
-            (row, reason, FORMULA.sub(r"\1'", detail)) for row, reason, detail in batch
+            (row, reason, without_formula(detail)) for row, reason, detail in batch
         )
         yield text.getvalue().encode()
 

@@ -49,7 +49,7 @@ def test_a_recovery_code_works_once(volunteer, key):
 def test_a_password_link_does_not_get_round_the_code(client, volunteer, key, request, by_mail):
     link = urlsplit(password_link(volunteer)).path
     if by_mail:
-        EmailAddress.objects.create(user=volunteer, email=volunteer.email, verified=True)
+        EmailAddress.objects.filter(user=volunteer).update(verified=True)
         outbox = request.getfixturevalue("outbox")
         client.post("/accounts/password/reset/", {"email": volunteer.email})
         link = link_in(outbox[0].body)
@@ -87,6 +87,13 @@ def test_a_manager_needs_their_password_to_end_their_own(client, manager):
     reply = client.post(f"/manage/people/{manager.pk}/two-factor/reset/", follow=True)
     assert reply.request["PATH_INFO"] == "/accounts/reauthenticate/"
     assert has_two_factor(manager)
+
+
+def test_the_password_turns_it_off(volunteer, key):
+    client = sign_in(volunteer, code_for(key))
+    client.post("/accounts/reauthenticate/", {"password": PASSWORD})
+    assert "It is off" in client.post("/my/account/two-factor/off/", follow=True).text
+    assert is_signed_in(sign_in(volunteer))
 
 
 def test_the_administrator_resets_one_by_command(volunteer, key):

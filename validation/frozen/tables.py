@@ -7,7 +7,7 @@ from typing import Any
 from django.utils import timezone
 
 from fieldfare.field_test.criteria import COUNTED, Outcome
-from occurrences.imports.skipped import FORMULA
+from fieldfare.records.formulas import without_formula
 from validation.models import FrozenReport
 
 FIGURES = (
@@ -43,10 +43,7 @@ def _rows(report: FrozenReport) -> list[list[Any]]:
 
 def as_csv(report: FrozenReport) -> bytes:
     text = io.StringIO()
-    csv.writer(text).writerows(
-        [FORMULA.sub(r"\1'", cell) if isinstance(cell, str) else cell for cell in row]
-        for row in _rows(report)
-    )
+    csv.writer(text).writerows(map(without_formula, row) for row in _rows(report))
     return text.getvalue().encode("utf-8-sig")
 
 

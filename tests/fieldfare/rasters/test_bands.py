@@ -166,7 +166,7 @@ def test_no_sidecar_may_point_elsewhere(tmp_path, write_raster, bands):
     [
         ("a.zip", b"PK\x03\x04 cut short", "a.zip: the archive is damaged"),
         ("a.zip", b"PK\x05\x06" + bytes(18), "no raster in a.zip"),
-        ("a.nc", b"\x89HDF\r\n\x1a\n", "a.nc is not classic NetCDF"),
+        ("a.nc", b"\x89HDF\r\n\x1a\n", "a.nc is not NetCDF, is damaged"),
         ("a.asc", b"ncols 9\nnrows 9\nxllcorner 0\nyllcorner 0\ncellsize 1\n1 2\n", "damaged"),
         ("a.asc", b"ncols 99999\nnrows 99999\nxllcorner 0\nyllcorner 0\ncellsize 1\n1\n", "a.asc"),
     ],
