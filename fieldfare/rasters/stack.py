@@ -30,21 +30,11 @@ class Layer:
 
 
 class LayerStack:
-    """Layers that share one grid. Several threads may read at once, and a stack can be pickled."""
+    """Layers that share one grid. Several threads may read at once."""
 
     def __init__(self, layers: Iterable[Layer]) -> None:
         self.layers = _checked(layers)
         self.grid = _shared_grid(self.layers)
-        self._start_afresh()
-
-    def __getstate__(self) -> tuple[tuple[Layer, ...], Grid]:
-        return self.layers, self.grid
-
-    def __setstate__(self, state: tuple[tuple[Layer, ...], Grid]) -> None:
-        self.layers, self.grid = state
-        self._start_afresh()
-
-    def _start_afresh(self) -> None:
         # A GDAL dataset serves one thread at a time, so each reader borrows its own.
         self._idle: dict[Layer, deque[DatasetReader]] = defaultdict(deque)
         self._complete_bits: dict[frozenset[Layer], list[NDArray[np.uint8]]] = {}

@@ -1,6 +1,7 @@
 """Fits members on all rows and on every fold, and gathers their held-out predictions."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -15,9 +16,11 @@ from fieldfare.progress import Progress, silent
 from fieldfare.suitability.folds import random_folds
 from fieldfare.suitability.recipe import MemberRecipe
 from fieldfare.suitability.training_rows import TrainingRows
-from fieldfare.suitability.workers import results_in_order
+from fieldfare.suitability.workers import results_anywhere
 
 _INNER_FOLDS = 3
+# A fit holds some 50 MB, so memory would otherwise grow with the cores.
+_MOST_FITS_AT_ONCE = 16
 
 
 @dataclass(frozen=True)
@@ -91,7 +94,7 @@ class Fitter:
     def fit_all_rows(self, attempts: Sequence[Attempt], progress: Progress) -> list[Fit | Failure]:
         fits: list[Fit | Failure] = []
         tasks = [(attempt, self._whole) for attempt in attempts]
-        with results_in_order(self._fit, tasks, self.workers) as results:
+        with self._fits(tasks) as results:
             for attempt in attempts:
                 progress(len(fits) / len(attempts), f"Fitting {attempt.recipe.label}")
                 fits.append(next(results))
@@ -103,7 +106,7 @@ class Fitter:
         tasks = [(attempt, split) for attempt in attempts for split in splits]
         presence = self.rows.presence
         outcomes: list[HeldOut | Failure] = []
-        with results_in_order(self._fit, tasks, self.workers) as results:
+        with self._fits(tasks) as results:
             for attempt in attempts:
                 scores, weights = np.empty(presence.size, np.float32), np.empty(presence.size)
                 failure = None
@@ -116,6 +119,11 @@ class Fitter:
                         scores[split.held_out], weights[split.held_out] = fit.scores, fit.weight
                 outcomes.append(failure or HeldOut(presence, scores, weights))
         return outcomes
+
+    def _fits(
+        self, tasks: Sequence[tuple[Attempt, Split]]
+    ) -> AbstractContextManager[Iterator[Fit | Failure]]:
+        return results_anywhere(self._fit, tasks, self.workers, most_here=_MOST_FITS_AT_ONCE)
 
     def _fit(self, task: tuple[Attempt, Split]) -> Fit | Failure:
         attempt, split = task

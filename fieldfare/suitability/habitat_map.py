@@ -19,14 +19,11 @@ from fieldfare.suitability.sampling import Sampling
 from fieldfare.suitability.settings import Settings
 from fieldfare.suitability.storage import PREDICTIONS, TRAINING_ROWS, save_ensemble
 from fieldfare.suitability.training import Training
-from fieldfare.suitability.workers import available_cores
 
 # Training takes about as long as projecting this many cells, which apportions the progress bar.
 _TRAINING_IN_CELLS = 8_000_000
 # Two rules' areas are compared on this many random cells.
 _AREA_CELLS = 20_000
-# A fit holds some 50 MB, so memory would otherwise grow with the cores.
-_MOST_FITS_AT_ONCE = 16
 
 
 @dataclass(frozen=True)
@@ -60,7 +57,8 @@ def make_habitat_map(
 
     `group_cells` hold reports of the other taxa in the group, and `absence_cells` searches that
     found nothing. Lists of cells may repeat, come in any order, and include OFF_GRID or cells
-    without values. `workers` defaults to all the cores that memory allows.
+    without values. `workers` is a number of threads on this machine. The default is the Dask
+    cluster if one is set, and otherwise all the cores that memory allows.
 
     `group_taxa` gives the taxon of each of `group_cells`, by any label, and so brings in the shared
     network. It is trained once for the taxa that come with the same records, layers and settings.
@@ -91,7 +89,6 @@ def fit_habitat(
         names = [layer.name for layer in stack.layers]
         return stack.sample_and_keep(drawn)[:, [*map(names.index, layers)]]
 
-    workers = workers or min(available_cores(), _MOST_FITS_AT_ONCE)
     sampling, training = fit_cells(
         cells, stack, settings, landscape=landscape, workers=workers, progress=progress
     )

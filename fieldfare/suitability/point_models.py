@@ -19,7 +19,7 @@ from fieldfare.suitability.sampling import require_presences
 from fieldfare.suitability.screen import Screen
 from fieldfare.suitability.settings import MIN_PRESENCE_CELLS, Settings
 from fieldfare.suitability.training_rows import TrainingRows
-from fieldfare.suitability.workers import results_in_order
+from fieldfare.suitability.workers import results_anywhere
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,7 @@ def predict_points(
 
     found = PointPredictions({}, {})
     tasks = enumerate(species.values())
-    with single_threaded_blas(), results_in_order(predict, tasks, workers) as results:
+    with single_threaded_blas(), results_anywhere(predict, tasks, workers) as results:
         for done, name in enumerate(species):
             progress(done / len(species), f"Fitting {name}")
             if isinstance(result := next(results), CannotModelError):

@@ -10,7 +10,6 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 from rasterio.io import DatasetWriter
-from rasterio.windows import Window
 
 from fieldfare.errors import InputError
 from fieldfare.learners.masks import CELLS
@@ -19,7 +18,7 @@ from fieldfare.rasters.cog import cog_writer
 from fieldfare.rasters.grid import WINDOW_SIDE, Grid
 from fieldfare.rasters.stack import LayerStack
 from fieldfare.suitability.ensemble import NO_DATA, Ensemble, Prediction
-from fieldfare.suitability.workers import available_cores, results_in_order
+from fieldfare.suitability.workers import results_anywhere
 
 # Each output is written to NAME.tif: (dtype, nodata).
 OUTPUTS = {
@@ -33,6 +32,7 @@ _PATCH_ROWS = 32
 _PATCH_COLUMNS = CELLS // _PATCH_ROWS
 # All the windows in hand share this memory, however many cores there are.
 _WINDOWS_BYTES = 2**30
+_SENT_WINDOWS_BYTES = 4 * 2**30  # those that a cluster is working on
 # Maps drawn together each hold three open files, which are uncompressed until the last window.
 _MOST_MAPS = 8
 _DRAFTS_BYTES = 8 * 2**30
@@ -48,22 +48,20 @@ class CellCounts:
 
 @dataclass(frozen=True)
 class WindowPredictor:
-    """The work of one window. It can be pickled, and needs only the layers' files to run."""
+    """The work of one window. It is given the layers' values, so it can run on any machine."""
 
     ensembles: tuple[Ensemble, ...]
-    stack: LayerStack
+    names: tuple[str, ...]
 
-    def __call__(self, window: Window) -> list[tuple[Prediction, CellCounts]]:
-        values = self.stack.read(window)
+    def __call__(self, values: NDArray[np.float32]) -> list[tuple[Prediction, CellCounts]]:
         shape, has_value = values.shape[1:], np.isfinite(values)
         order = _patch_order(*shape)
         cells = order[has_value.all(axis=0).ravel()[order]]
         partly_covered = int(np.count_nonzero(has_value.any(axis=0))) - cells.size
         values = values.reshape(len(values), -1).take(cells, axis=1)
-        names = [layer.name for layer in self.stack.layers]
         results = []
         for ensemble in self.ensembles:
-            layers = values[[names.index(name) for name in ensemble.layers]]
+            layers = values[[self.names.index(name) for name in ensemble.layers]]
             part, prediction = ensemble.predict_complete(layers), Prediction.missing(shape)
             prediction.fill(cells, part)
             counts = CellCounts(
@@ -75,11 +73,10 @@ class WindowPredictor:
             results.append((prediction, counts))
         return results
 
-    @property
-    def most_at_once(self) -> int:
+    def most_at_once(self, memory: int) -> int:
         """How many threads fit in memory. Each has up to three windows' results waiting."""
-        cell_bytes = 14 * len(self.stack.layers) + 3 * _OUTPUT_BYTES * len(self.ensembles) + 80
-        return max(1, _WINDOWS_BYTES // (cell_bytes * WINDOW_SIDE**2))
+        cell_bytes = 14 * len(self.names) + 3 * _OUTPUT_BYTES * len(self.ensembles) + 80
+        return max(1, memory // (cell_bytes * WINDOW_SIDE**2))
 
 
 def maps_at_once(grid: Grid) -> int:
@@ -112,12 +109,19 @@ def project_all(
     """Project each ensemble into its folder, reading each window once for all of them."""
     for ensemble in ensembles.values():
         _require_same_kinds(ensemble, stack)
-    windows, work = list(stack.grid.windows()), WindowPredictor(tuple(ensembles.values()), stack)
+    windows = list(stack.grid.windows())
+    work = WindowPredictor(tuple(ensembles.values()), tuple(layer.name for layer in stack.layers))
     totals: list[Counter[str]] = [Counter() for _ in ensembles]
     with ExitStack() as files:
         maps = [_open_outputs(folder, stack.grid, files) for folder in ensembles]
-        threads = min(workers or available_cores(), work.most_at_once)
-        with results_in_order(work, windows, threads) as results:
+        with results_anywhere(
+            work,
+            windows,
+            workers,
+            read=stack.read,
+            most_here=work.most_at_once(_WINDOWS_BYTES),
+            most_sent=work.most_at_once(_SENT_WINDOWS_BYTES),
+        ) as results:
             for done, window in enumerate(windows):
                 progress(done / len(windows), "Drawing the map")
                 for writers, total, result in zip(maps, totals, next(results), strict=True):

@@ -1,16 +1,19 @@
-"""Plain threads. The kernels release the interpreter's lock, so these use every core."""
+"""Runs tasks on plain threads, which use every core as the kernels release the interpreter's lock,
+or on a Dask cluster.
+"""
 
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from typing import Any
+
+SCHEDULER_SETTING = "FIELDFARE_DASK_SCHEDULER"
 
 
 def available_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    return os.process_cpu_count() or 1
 
 
 @contextmanager
@@ -37,3 +40,34 @@ def results_in_order[Task, Result](
         yield results()
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def results_anywhere[Result](
+    work: Callable[[Any], Result],
+    tasks: Iterable[Any],
+    workers: int | None,
+    *,
+    read: Callable[[Any], Any] = lambda task: task,
+    most_here: int | None = None,
+    most_sent: int | None = None,
+) -> Iterator[Iterator[Result]]:
+    """As `results_in_order`, but on the cluster if one is set and `workers` is not.
+
+    `read` always runs on this machine, and turns a task into what `work` is given, so `work`
+    must open no file. The limits are on the tasks under way at once, here or on the cluster.
+    """
+    with ExitStack() as running:
+        remote, threads, most = None, workers or available_cores(), most_here
+        if not workers and (address := os.environ.get(SCHEDULER_SETTING)):
+            from fieldfare.cluster import on_cluster
+
+            work = remote = running.enter_context(on_cluster(work, address))
+            # One task travels while another runs.
+            threads, most = 2 * remote.threads(), most_sent
+        results = running.enter_context(
+            results_in_order(lambda task: work(read(task)), tasks, min(threads, most or threads))
+        )
+        if remote:
+            running.callback(remote.abandon)
+        yield results

@@ -1,4 +1,3 @@
-import pickle
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -47,12 +46,6 @@ def test_kept_cells_are_never_read_again(stack, monkeypatch):
     for cells in ([90_000, OFF_GRID, 80_000, 90_000], [], [85_000, 80_000, 3, 99_000]):
         assert_array_equal(stack.sample_and_keep(cells), sample(cells))
     assert sorted(asked) == [OFF_GRID, 3, 80_000, 85_000, 90_000, 99_000]
-
-
-def test_a_stack_with_open_files_can_be_pickled(stack):
-    read = stack.read(window := next(stack.grid.windows()))
-    with pickle.loads(pickle.dumps(stack)) as copy:
-        assert_array_equal(copy.read(window), read)
 
 
 def test_random_cells_are_complete_distinct_even_and_repeatable(stack, values):

@@ -1,5 +1,4 @@
 import json
-import pickle
 import shutil
 import threading
 from dataclasses import replace
@@ -13,7 +12,7 @@ from fieldfare.errors import CancelledError, InputError
 from fieldfare.rasters.stack import LayerStack
 from fieldfare.suitability.habitat_map import make_habitat_map
 from fieldfare.suitability.predictions import Predictions
-from fieldfare.suitability.projection import WindowPredictor, project, project_all
+from fieldfare.suitability.projection import project, project_all
 from fieldfare.suitability.settings import Settings
 from fieldfare.suitability.storage import load_ensemble
 from fieldfare.suitability.training_rows import TrainingRows
@@ -49,14 +48,6 @@ def habitat(landscape, folder, calls):
         calls.append((share, threading.current_thread()))
 
     return make(landscape, folder, workers=3, progress=record)
-
-
-def test_a_windows_work_can_be_sent_to_another_process(landscape, folder):
-    work = pickle.loads(pickle.dumps(WindowPredictor((load_ensemble(folder),), landscape.stack)))
-    window = next(landscape.stack.grid.windows())
-    with work.stack, rasterio.open(folder / "suitability.tif") as raster:
-        ((prediction, _),) = work(window)
-        np.testing.assert_array_equal(prediction.suitability, raster.read(1, window=window))
 
 
 def test_maps_drawn_together_read_each_window_once(landscape, folder, tmp_path, monkeypatch):
