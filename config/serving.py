@@ -30,9 +30,11 @@ def listen(host: str, port: int) -> socket.socket:
 
 def serve(listener: socket.socket, *, with_worker: bool = True) -> None:
     """Serve until interrupted, or until either process ends."""
+    from jobs.files import storage
     from portal.site.logo import logo_check
 
     logo_check()
+    storage.require_private()
     connection.close()
     # -P keeps a folder named config in the working directory from standing in for ours.
     python = [sys.executable, "-P", "-m"]

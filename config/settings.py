@@ -14,6 +14,7 @@ from config.geolibraries import bundled_library, drop_foreign_proj_data
 from config.home import SIMULATED_MARKER, open_home, secret_key
 from config.logs import name_the_route
 from config.mail import mailer
+from config.storage import file_storage
 
 env = environ.Env()
 BASE_DIR = Path(__file__).resolve().parent.parent
@@ -162,6 +163,10 @@ STATIC_URL = "/static/"
 STATICFILES_DIRS = [BASE_DIR / "static"]
 WHITENOISE_USE_FINDERS = True
 MEDIA_ROOT = HOME / "files"
+STORAGES = {
+    "default": file_storage(env, HOME),
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
 FILE_UPLOAD_PERMISSIONS = 0o600
 FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o700
 

@@ -2,8 +2,9 @@
 
 import uuid
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
+from typing import IO, cast
 
 from django.apps import apps
 from django.core.files import File
@@ -11,12 +12,26 @@ from django.core.files.storage import default_storage
 from django.db import Error, models, transaction
 
 from jobs.locks import locked, try_shared_lock
+from jobs.storage.folder import FolderStorage
 
 DELETION_LOCK = "fieldfare.deletions"
 
+storage = cast(FolderStorage, default_storage)  # or a BucketStorage, which has the same methods
+
 
 def local_path(name: str) -> Path:
-    return Path(default_storage.path(name))
+    """Return a file to read, until this request or job ends. It must be one that never changes."""
+    return Path(storage.path(name))
+
+
+def local_folder(folder: str, *, rasters: bool = True) -> Path:
+    """As `local_path`, for a folder's own files. Without `rasters`, those may be missing."""
+    return Path(storage.folder_path(folder, rasters=rasters))
+
+
+def file_put(name: str, content: IO[bytes]) -> None:
+    """Store a file beside others, or replace it. No reader gets half of it."""
+    storage.put(name, content)
 
 
 def new_folder(kind: str) -> str:
@@ -30,20 +45,16 @@ def storing(paths: Iterable[Path], folder: str) -> Iterator[list[str]]:
     try:
         for path in paths:
             with path.open("rb") as content:
-                names.append(default_storage.save(f"{folder}/{path.name}", File(content)))
+                names.append(storage.save(f"{folder}/{path.name}", File(content)))
         yield names
     except BaseException:
         delete_now(names)
         raise
 
 
-def stored_names(folder: str = "") -> Iterator[str]:
+def stored_names() -> Iterator[str]:
     """Yield the name of every stored file, whichever app keeps it."""
-    with suppress(FileNotFoundError):  # the folder has just gone, or nothing was ever stored
-        folders, files = default_storage.listdir(folder)
-        yield from (folder + name for name in sorted(files))
-        for name in sorted(folders):
-            yield from stored_names(f"{folder}{name}/")
+    return storage.names()
 
 
 def names_in_rows() -> set[str]:
@@ -84,7 +95,7 @@ def delete_now(names: Iterable[str]) -> None:
     """Delete files that no stored row names, and then the folders that held only them."""
     names = list(names)
     for name in names:
-        default_storage.delete(name)
+        storage.delete(name)
     for folder in sorted({name.rpartition("/")[0] for name in names} - {""}, reverse=True):
-        if default_storage.exists(folder) and not any(default_storage.listdir(folder)):
-            default_storage.delete(folder)
+        if storage.exists(folder) and not any(storage.listdir(folder)):
+            storage.delete(folder)

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-SUPPORT = ("database", "site", "browser", "routes", "tripwire")
+SUPPORT = ("database", "site", "browser", "routes", "bucket", "tripwire")
 pytest_plugins = [f"tests.support.{name}" for name in SUPPORT]
 
 

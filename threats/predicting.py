@@ -11,7 +11,7 @@ from fieldfare.progress import Progress, silent
 from fieldfare.threat.columns import covered
 from fieldfare.threat.model import ThreatModel
 from fieldfare.threat.storage import load_threat_model
-from jobs.files import local_path
+from jobs.files import local_folder
 from models_app.models import State
 from occurrences.bulk import copy_in
 from threats.layers import layers_to_read
@@ -23,7 +23,7 @@ from threats.predictors import SiteRecords
 
 @lru_cache(maxsize=2)
 def fitted_model(folder: str) -> ThreatModel:
-    return load_threat_model(local_path(folder))
+    return load_threat_model(local_folder(folder))
 
 
 def predictions_store(

@@ -19,7 +19,7 @@ from fieldfare.field_test.misses import miss_sites, telling_layers
 from fieldfare.field_test.rules import TrainedMap
 from fieldfare.rasters.sampling import values_at
 from fieldfare.rasters.stack import LayerStack
-from jobs.files import local_path
+from jobs.files import local_folder
 from models_app.layers.services import layers_in_use, open_stack
 from models_app.models import ModelVersion
 from occurrences.frames import observations_in, report_frame
@@ -32,7 +32,9 @@ COLUMNS: dict[str, type] = {"unreviewed": bool, "verified_by": str, "reporter": 
 
 
 def trained_map(version: ModelVersion) -> TrainedMap | None:
-    return None if version.is_imported else TrainedMap.load(local_path(version.folder))
+    if version.is_imported:
+        return None
+    return TrainedMap.load(local_folder(version.folder, rasters=False))
 
 
 def version_details(version: ModelVersion) -> dict[str, Any]:

@@ -135,6 +135,6 @@ def _notes(manifest: Manifest, unknown_tables: list[str]) -> list[str]:
     if settings.GIVEN_SECRET_KEY not in ("", manifest.secret_key):
         notes.append(
             "FIELDFARE_SECRET_KEY is not the backup's key, so earlier links will not work. "
-            f"Unset it to use the backup's, which is now in {settings.HOME / SECRET_KEY_FILE}."
+            f"Set it to the backup's, which is now in {settings.HOME / SECRET_KEY_FILE}."
         )
     return notes

@@ -4,6 +4,7 @@ import asyncio
 import os
 import shutil
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 import platformdirs
@@ -38,7 +39,7 @@ def _install_once(cache: Path, prefix: Path) -> None:
         print(f"Installing PostgreSQL and PostGIS into {prefix}", file=sys.stderr)
         shutil.rmtree(prefix, ignore_errors=True)
         try:
-            asyncio.run(_download(cache, prefix))
+            asyncio.run(download(PACKAGES, cache, prefix))
         except Exception as error:  # rattler's errors share no base class
             raise FieldfareError(
                 f"PostgreSQL could not be installed from conda-forge: {error}. "
@@ -47,12 +48,12 @@ def _install_once(cache: Path, prefix: Path) -> None:
         (prefix / "installed").touch()
 
 
-async def _download(cache: Path, prefix: Path) -> None:
+async def download(packages: Sequence[str], cache: Path, prefix: Path) -> None:
     import rattler
 
     records = await rattler.solve(
         ["conda-forge"],
-        PACKAGES,
+        packages,
         gateway=rattler.Gateway(cache_dir=cache / "index"),
         virtual_packages=rattler.VirtualPackage.detect(),
     )

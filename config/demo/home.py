@@ -9,6 +9,7 @@ from filelock import FileLock
 
 from config.database.server import EmbeddedServer
 from config.home import SIMULATED_MARKER, open_home
+from config.storage import BUCKET_SETTING
 from fieldfare.errors import InputError
 
 DEMO_FOLDER = "demo"
@@ -21,6 +22,7 @@ def enter_demo_home() -> Iterator[bool]:
     parent = open_home()
     home = parent / DEMO_FOLDER
     os.environ.pop("DATABASE_URL", None)
+    os.environ.pop(BUCKET_SETTING, None)
     os.environ["FIELDFARE_HOME"] = str(home)
     with FileLock(parent / "demo.lock"):
         is_new = not (home / READY_MARKER).exists()

@@ -4,7 +4,6 @@ import json
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from fieldfare.errors import InputError
@@ -14,15 +13,12 @@ from fieldfare.suitability.settings import Settings
 from fieldfare.suitability.storage import MANIFEST, PREDICTIONS, TRAINING_ROWS, load_ensemble
 from fieldfare.suitability.training_rows import TrainingRows
 
-# Raise the number when a figure or a picture changes, so that the kept ones are made again.
-_KEPT_FOLDER = "diagnostics-1"
-
 
 class StoredModel:
-    """With `keep`, results are saved in the folder, so its model must never be replaced."""
+    """Results are kept in memory. To keep them longer, extend `saved` and `save`."""
 
-    def __init__(self, folder: Path | str, *, keep: bool = False) -> None:
-        self.folder, self.keep = Path(folder), keep
+    def __init__(self, folder: Path | str) -> None:
+        self.folder = Path(folder)
         self._made: dict[str, bytes] = {}
         for name in (MANIFEST, TRAINING_ROWS, PREDICTIONS):
             if not (self.folder / name).is_file():
@@ -75,14 +71,7 @@ class StoredModel:
         return content
 
     def saved(self, name: str) -> bytes | None:
-        path = self.folder / _KEPT_FOLDER / name
-        return path.read_bytes() if self.keep and path.exists() else self._made.get(name)
+        return self._made.get(name)
 
     def save(self, name: str, content: bytes) -> None:
         self._made[name] = content
-        if self.keep:
-            (kept := self.folder / _KEPT_FOLDER).mkdir(mode=0o700, exist_ok=True)
-            # Several requests may make the same file at once, and none may read half of it.
-            with TemporaryDirectory(dir=kept) as scratch:
-                (draft := Path(scratch) / name).write_bytes(content)
-                draft.replace(kept / name)

@@ -10,7 +10,7 @@ from fieldfare.errors import InputError
 from fieldfare.novelty.maps import map_disagreement, map_novelty
 from fieldfare.progress import Progress, silent
 from fieldfare.rasters.stack import Layer
-from jobs.files import local_path
+from jobs.files import local_folder, local_path
 from models_app.analysis.scenarios import scenario_named
 from models_app.analysis.storing import making
 from models_app.layers.services import layers_in_use, open_stack
@@ -80,4 +80,4 @@ def _model_folder(version: ModelVersion) -> Path:
             _("%(version)s was made by another program, so it has no model to run.")
             % {"version": version}
         )
-    return local_path(version.folder)
+    return local_folder(version.folder)

@@ -14,21 +14,22 @@ from fieldfare.diagnostics.stored import StoredModel
 from fieldfare.errors import InputError
 from fieldfare.progress import Progress
 from fieldfare.suitability.predictions import ENSEMBLE
-from jobs.files import local_path
+from jobs.files import local_folder
+from models_app.card.kept import KeptModel
 from models_app.layers.services import open_stack
 from models_app.models import Kind, ModelVersion
 from models_app.versions import current_versions
 from occurrences.models import StudyArea
 
 
-def stored_model(version: ModelVersion) -> StoredModel:
+def stored_model(version: ModelVersion, *, rasters: bool = False) -> StoredModel:
     if version.is_imported:
         raise InputError(
             _("Another program made %(version)s, so it has no members to explain.")
             % {"version": version}
         )
     try:
-        return StoredModel(local_path(version.folder), keep=True)
+        return KeptModel(version.folder, rasters=rasters)
     except InputError as error:
         raise InputError(f"{version}: {error}") from None
 
@@ -45,11 +46,10 @@ def version_card(version: ModelVersion) -> Card:
         facts[_("Cleaning level")] = version.clean_level
     risk = version.kind == Kind.RISK
     if version.is_imported:
-        return imported_card(local_path(version.folder), str(version), facts, risk)
+        return imported_card(local_folder(version.folder), str(version), facts, risk)
     layers = partial(open_stack, list(version.layers.defer("gaps")))
-    return model_card(
-        stored_model(version), str(version), facts=facts, open_layers=layers, risk=risk
-    )
+    model = stored_model(version, rasters=True)
+    return model_card(model, str(version), facts=facts, open_layers=layers, risk=risk)
 
 
 def importances_work_out(area: StudyArea, progress: Progress) -> None:

@@ -1,13 +1,14 @@
 """What a file would bring in, worked out without storing any of it."""
 
 from contextlib import suppress
+from tempfile import TemporaryFile
 from typing import Any
 
 import pandas as pd
 
 from fieldfare.errors import InputError
 from fieldfare.records.reader import Layout, Records, read_layout, read_records
-from jobs.files import local_path
+from jobs.files import file_put, local_path
 from occurrences.imports.skipped import skipped_csv
 from occurrences.models import ImportDraft
 
@@ -28,8 +29,10 @@ def draft_read(draft: ImportDraft) -> dict[str, Any]:
             columns, encoding = options.get("columns", {}), options.get("encoding")
             layout = read_layout(path, columns=columns, encoding=encoding)
         return {**_layout(layout), "error": str(error)}
-    with local_path(draft.skipped_file).open("wb") as file:
+    with TemporaryFile() as file:
         file.writelines(skipped_csv(records.skipped.itertuples(index=False)))
+        file.seek(0)
+        file_put(draft.skipped_file, file)
     return {**_layout(records), **_content(records)}
 
 

@@ -2,10 +2,12 @@
 
 from collections.abc import Collection
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from django.contrib.gis.geos import Point
 from django.db.models import QuerySet
 
+from jobs.files import file_put
 from models_app.models import Kind, ModelVersion, State
 from occurrences.models import Taxon
 
@@ -21,10 +23,12 @@ def public_raster(version: ModelVersion) -> Path:
     """A model can light up the one cell of a garden that trained it, so the public gets blocks."""
     from fieldfare.rasters.generalise import generalise
 
-    path = version.raster("public")
-    if not path.exists():
-        generalise(version.raster("suitable"), path)
-    return path
+    if not version.raster("public").exists():
+        with TemporaryDirectory() as scratch:
+            generalise(version.raster("suitable"), made := Path(scratch, "public.tif"))
+            with made.open("rb") as content:
+                file_put(f"{version.folder}/{made.name}", content)
+    return version.raster("public")
 
 
 def has_habitat_at(version: ModelVersion, place: Point) -> bool:

@@ -8,7 +8,7 @@ from django.urls import reverse
 from fieldfare.suitability.settings import Settings
 from jobs.files import local_path
 from jobs.models import Job
-from models_app.card.services import version_card
+from models_app.card.services import stored_model, version_card
 from models_app.forms import TrainingForm
 from models_app.models import ModelVersion
 from tests.support.site import command, run_jobs
@@ -23,6 +23,12 @@ def signed_in(island, client, manager):
 def forget_diagnostics(version):
     for folder in local_path(version.folder).glob("diagnostics-*"):
         shutil.rmtree(folder)
+
+
+def test_kept_results_are_not_worked_out_again(island):
+    forget_diagnostics(island.good)
+    assert stored_model(island.good).result("answer", lambda: 42) == 42
+    assert stored_model(island.good).result("answer", pytest.fail) == 42
 
 
 def test_the_page_loads_its_card_later_and_the_download_holds_the_same(island, signed_in, tmp_path):

@@ -5,6 +5,7 @@ import tempfile
 
 os.environ["FIELDFARE_HOME"] = tempfile.mkdtemp(prefix="fieldfare-test-")
 os.environ["FIELDFARE_BASEMAP"] = ""
+os.environ["FIELDFARE_S3_BUCKET"] = os.environ["FIELDFARE_DASK_SCHEDULER"] = ""
 # Playwright keeps an event loop running in the tests' thread.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
 

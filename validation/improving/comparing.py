@@ -9,7 +9,7 @@ from django.db import transaction
 from fieldfare.improvement.change import map_change
 from fieldfare.improvement.paired import compare
 from fieldfare.progress import Progress, part_of, silent
-from jobs.files import discard, local_path, new_folder, storing
+from jobs.files import discard, local_folder, new_folder, storing
 from models_app.models import ModelVersion
 from models_app.trainer import Trainer
 from validation.improving.pairs import shadow_pairs
@@ -30,7 +30,7 @@ def comparison_make(
     trial = trial_run(version, against, trainer, part_of(progress, 0, 0.85, "Trial: "))
     folder, cell_km2 = new_folder("comparisons"), (version.area.cell_size / 1000) ** 2
     with TemporaryDirectory() as scratch:
-        old, new = local_path(against.folder), local_path(version.folder)
+        old, new = local_folder(against.folder), local_folder(version.folder)
         change = map_change(old, new, version.area.grid, Path(scratch), part_of(progress, 0.85, 1))
         areas = {
             f"{key}_km2": getattr(change, key) * cell_km2 for key in ("gained", "lost", "kept")

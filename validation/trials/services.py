@@ -23,7 +23,7 @@ from fieldfare.rasters.footprint import Footprint
 from fieldfare.rasters.grid import Grid
 from fieldfare.rasters.source import open_raster
 from fieldfare.suitability.settings import Settings
-from jobs.files import local_path, new_folder, storing
+from jobs.files import local_folder, new_folder, storing
 from models_app.models import Kind, Layer, ModelVersion
 from models_app.versions import require_past_cutoff, version_publish
 from occurrences.areas import shape_of
@@ -103,7 +103,7 @@ def rule_pick(
     latest = choosers.aggregate(day=Max("last_day"))["day"] or version.cutoff
     with TemporaryDirectory() as name:
         folder = Path(name)
-        redraw(local_path(version.folder), cutoff, folder, progress)
+        redraw(local_folder(version.folder), cutoff, folder, progress)
         with rasterio.open(folder / "suitable.tif") as dataset:
             share = coverage(dataset, threshold=1).suitable_share
         settings, summary = {}, version.summary | {"rule": rule, "picked_from": version.number}

@@ -1,5 +1,3 @@
-import shutil
-
 import numpy as np
 import pytest
 from scipy.special import expit
@@ -109,10 +107,3 @@ def test_top_three_counts_members_and_never_a_layer_of_no_importance():
     ranks = top_three([first, second])
     assert [(r.layer, r.models) for r in ranks] == [("b", 3), ("a", 1), ("c", 1), ("d", 1)]
     assert (ranks[0].share, ranks[0].by_member) == (0.75, {"glm": 1, "mars": 2})
-
-
-def test_kept_results_need_no_model_the_second_time(mistbell, tmp_path):
-    folder = shutil.copytree(mistbell.folder, tmp_path / "model")
-    first = response_curves(StoredModel(folder, keep=True))
-    (folder / "training_rows.npz").write_bytes(b"")
-    assert response_curves(StoredModel(folder, keep=True)) == first
