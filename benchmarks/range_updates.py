@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from benchmarks.pages import scratch_site
+from benchmarks.large_site import scratch_site
 from benchmarks.review import show
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from benchmarks.pages import grow_to, scratch_site
+from benchmarks.large_site import grow_to, scratch_site
 
 REPORTS = 220_000
 WAITING = 200_000
