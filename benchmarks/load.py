@@ -141,9 +141,10 @@ def summarise(replies: list[Reply]) -> bool:
         print(f"| {name} | {len(own)} | {late} | {np.median(own):.0f} ms |")
     for reply in (failed := [reply for reply in replies if reply.failure]):
         print(f"Failed: {reply.name}, {reply.failure}")
+    in_time = np.mean(times <= TARGET_MS)
     median, high = np.percentile(times, [50, 95])
     print(
-        f"{len(replies):,} requests, {len(failed)} failed, {np.mean(times <= TARGET_MS):.1%} within "
+        f"{len(replies):,} requests, {len(failed)} failed, {in_time:.1%} within "
         f"{TARGET_MS} ms. Median {median:.0f} ms, 95th percentile {high:.0f} ms, "
         f"slowest {times.max():.0f} ms."
     )

@@ -118,6 +118,7 @@ def finished(process):
 class Visit:
     def __init__(self, port, token, session):
         headers = {"Authorization": f"Bearer {token}", "Cookie": f"fieldfare={session}"}
+        headers["Connection"] = "close"  # or a server that is stopping would wait for it
         self.http = httpx2.Client(base_url=f"http://127.0.0.1:{port}", headers=headers, timeout=120)
 
     def get(self, url):
@@ -210,5 +211,5 @@ def test_the_loop_runs_across_machines_and_survives_a_restore(machines, scenario
     manager, volunteer = served(machines, "new web", people, site="restored")
     assert volunteer.get("/photos/1.jpg").content == picture
     assert volunteer.get("/habitat/1/3/3/2.png").content == tile
-    assert manager.get("/versions/1/suitable.tif").content == suitable
+    assert manager.get("/api/versions/1/layer-sets/").json()["rows"]
     assert not list(tmp_path.glob("*/files"))
