@@ -1,5 +1,6 @@
 """The file command that measures ranges."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -7,26 +8,46 @@ import click
 
 from config.commands import options
 from config.commands.output import counts, progress_lines, show, table
-from fieldfare.errors import InputError
+from fieldfare.outputs import check_outputs
 from fieldfare.ranges.criterion_b import CAVEAT
 
 commands = click.Group()
 HEADER = ("taxon", "records", "EOO km²", "AOO km²", "locations", "subpopulations", "category")
 
 
+def cleaning_options(command: Any) -> Any:
+    """Add the options that `predict_threat` shares."""
+    file = partial(click.option, type=options.INPUT_FILE)
+    for option in (
+        file("--native-ranges", help="For cleaning step D: polygons that name their species."),
+        file("--institutions", help="For cleaning step C: a table of names and coordinates."),
+        click.option("--clean", metavar="1A..4D", help="Leave out what this level flags."),
+    ):
+        command = option(command)
+    return command
+
+
 @commands.command("ranges")
 @click.argument("records", type=options.INPUT_FILE)
-@click.option("--clean", metavar="LEVEL", help="Leave out what a cleaning level flags, such as 1C.")
+@cleaning_options
 @click.option("--out", type=click.Path(dir_okay=False, path_type=Path), help="Write a CSV file.")
 @options.crs
 @options.date_order
 @options.as_json
-def ranges(records: Path, out: Path | None, as_json: bool, **chosen: Any) -> None:
+def ranges(
+    records: Path, out: Path | None, clean: str | None, as_json: bool, **chosen: Any
+) -> None:
     """Measure each taxon's range, and give its preliminary criterion B category."""
     from fieldfare.ranges.files import measure_file, write_ranges
 
-    if out and (out.suffix.lower() != ".csv" or (out.exists() and out.samefile(records))):
-        raise InputError(f"--out is {out.name}, but must end in .csv and not be the records.")
+    references = chosen.pop("institutions"), chosen.pop("native_ranges")
+    check_outputs([(out, ".csv")], filter(None, (records, *references)))
+    if clean:
+        from fieldfare.ranges.cleaning import Cleaning
+
+        chosen["cleaning"] = Cleaning(clean, *references, chosen["crs"])
+    elif any(references):
+        raise click.UsageError("--institutions and --native-ranges serve a level. Give --clean.")
     measured, counted = measure_file(records, progress=progress_lines(), **chosen)
     if out:
         write_ranges(measured, out)

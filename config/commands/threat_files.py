@@ -10,6 +10,7 @@ import click
 
 from config.commands import options
 from config.commands.output import counts, progress_lines, show, table
+from config.commands.ranges import cleaning_options
 from fieldfare.threat.settings import CHOICES, DEFAULTS, METHODS, RANGES, STUDIES, ThreatSettings
 
 commands = click.Group()
@@ -75,9 +76,7 @@ def setting_options(command: Any) -> Any:
     metavar="YEAR",
     help="Train on assessments up to this year, and field-test on later ones.",
 )
-@click.option("--clean", metavar="1A..4D", help="Leave out the records flagged at this level.")
-@_file("--institutions", help="For cleaning step C: a table of names and coordinates.")
-@_file("--native-ranges", help="For cleaning step D: polygons that name their species.")
+@cleaning_options
 @setting_options
 @click.option("--study-repeats", type=click.IntRange(*RANGES["repeats"]), default=2)
 @click.option("--block-by", metavar="COLUMN", help="For blocks. Default: family, genus or section.")

@@ -3,20 +3,23 @@
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from fieldfare.cleaning.levels import flags_of
 from fieldfare.errors import InputError
 from fieldfare.names import name_key
+from fieldfare.outputs import draft_of
 from fieldfare.progress import Progress, silent
 from fieldfare.ranges.counting import PRESENT, gather_scattered
 from fieldfare.ranges.criterion_b import CAVEAT
 from fieldfare.records.formulas import AS_TEXT, FORMULA, without_formula
 from fieldfare.records.reader import read_sightings
+
+if TYPE_CHECKING:
+    from fieldfare.ranges.cleaning import Cleaning
 
 
 @dataclass(frozen=True)
@@ -31,7 +34,7 @@ class CountedRecords:
 
 
 def measure_file(
-    path: Path, *, progress: Progress = silent, **options: str | None
+    path: Path, *, progress: Progress = silent, **options: Any
 ) -> tuple[pd.DataFrame, CountedRecords]:
     """Return the table of ranges and what it was made from. `options` are `read_counted`'s."""
     with ThreadPoolExecutor(1) as pool:
@@ -53,11 +56,10 @@ def read_counted(
     *,
     crs: str | None = None,
     date_order: str | None = None,
-    clean: str | None = None,
+    cleaning: Cleaning | None = None,
     progress: Progress = silent,
 ) -> CountedRecords:
     """Read the verified, wild finds. A row with no status is taken as verified."""
-    flags = flags_of(clean) if clean else None
     progress(0, f"Reading {path.name}")
     rows, skipped = read_sightings(path, crs=crs, date_order=date_order)
     if rows.empty:
@@ -74,17 +76,16 @@ def read_counted(
         excluded[reason] = int(np.count_nonzero(counts & flawed))
         counts &= ~flawed
     rows = rows if counts.all() else rows[counts]
-    if flags:
-        from fieldfare.cleaning.flagging import flag_records
-
+    rows = gather_scattered(rows)
+    if cleaning:
         progress(0.3, "Cleaning")
-        flagged = flag_records(rows, only=flags) != 0
-        rows, excluded["flagged"] = rows[~flagged], int(flagged.sum())
+        clean = cleaning.applied_to(rows)
+        rows, excluded["flagged"] = clean, len(rows) - len(clean)
     taxa = rows["taxon"].cat
     covered = np.zeros(len(taxa.categories), bool)
     covered[taxa.codes] = True
     return CountedRecords(
-        gather_scattered(rows),
+        rows,
         {reason: count for reason, count in excluded.items() if count},
         skipped["reason"].value_counts().to_dict(),
         sorted(taxa.categories[~covered]),
@@ -92,12 +93,8 @@ def read_counted(
 
 
 def write_ranges(table: pd.DataFrame, path: Path) -> None:
-    """Write the whole CSV file or none."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(prefix=".fieldfare-", dir=path.parent) as scratch:
-        draft = Path(scratch, path.name)
+    with draft_of(path) as draft:
         draft.write_bytes(csv_text(table.reset_index().assign(note=CAVEAT)).encode())
-        draft.replace(path)
 
 
 def csv_text(table: pd.DataFrame) -> str:

@@ -12,7 +12,9 @@ RADIUS_KM = 6371.0071809
 GLOBE_KM2 = 4 * np.pi * RADIUS_KM**2
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
-kernel = njit(cache=True, nogil=True, error_model="numpy")
+kernel = njit(cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
+# For what only kernels call. With no way in from Python, it compiles sooner.
+subkernel = njit(error_model="numpy", no_cfunc_wrapper=True, no_cpython_wrapper=True)
 
 # Points about a centimetre apart are one place, which lets a place be one 64-bit number.
 _STEPS = 10_000_000
@@ -56,12 +58,12 @@ def true_latitude(radians: Floats) -> Floats:
     return np.degrees(radians + first * np.sin(2 * radians) + second * np.sin(4 * radians))
 
 
-@kernel
+@subkernel
 def latitude_span(sorted_keys: Integers) -> float:
     return ((sorted_keys[-1] >> 32) - (sorted_keys[0] >> 32)) / _STEPS
 
 
-@kernel
+@subkernel
 def longitude_span(places: Places) -> float:
     """Return the degrees of longitude outside the widest gap between places."""
     west, east = 1.0, 0.0
@@ -83,7 +85,7 @@ def longitude_span(places: Places) -> float:
     return 360 * span
 
 
-@kernel
+@subkernel
 def dot(a: Floats, b: Floats) -> float:
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 
@@ -133,14 +135,14 @@ def places_at(keys: Integers) -> Places:
     return Places(turns[:count], from_pole[:count], vectors[:count], total)
 
 
-@kernel
+@subkernel
 def _sine_and_cosine(angle: float) -> tuple[float, float]:
     """Look up the nearest angle from -π to π, which is quicker than libm."""
     row = int((angle + np.pi) * (1 / _TABLE_STEP) + 0.5)
     return _turned(_SINES[row], _COSINES[row], angle - _ANGLES[row])
 
 
-@kernel
+@subkernel
 def _turned(sine: float, cosine: float, small: float) -> tuple[float, float]:
     square = small * small
     by_sine = small * (1 - square * (1 / 6 - square * (1 / 120)))

@@ -5,7 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fieldfare.ranges.globe import GLOBE_KM2, RADIUS_KM, Floats, Integers, Places, dot, kernel
+from fieldfare.ranges.globe import (
+    GLOBE_KM2,
+    RADIUS_KM,
+    Floats,
+    Integers,
+    Places,
+    dot,
+    kernel,
+    subkernel,
+)
 
 # A place nearer than this to a hemisphere's rim, in radians, is not inside it.
 _RIM = 1e-6
@@ -78,7 +87,7 @@ def _farthest(vectors: Floats, direction: Floats) -> int:
     return farthest
 
 
-@kernel
+@subkernel
 def _gnomonic(vectors: Floats, centre: Floats) -> Floats:
     """Project so that great circles are straight."""
     longitude = np.arctan2(centre[1], centre[0])
@@ -93,7 +102,7 @@ def _gnomonic(vectors: Floats, centre: Floats) -> Floats:
     return plane
 
 
-@kernel
+@subkernel
 def _quickhull(plane: Floats) -> Integers:
     """Return the corners, clockwise (Eddy 1977)."""
     size, west, east = len(plane), 0, 0
@@ -118,7 +127,7 @@ def _quickhull(plane: Floats) -> Integers:
     return corners[:count]
 
 
-@kernel
+@subkernel
 def _gather_left(
     plane: Floats, outside: Integers, start: int, end: int, a: int, b: int
 ) -> tuple[int, int]:
@@ -136,7 +145,7 @@ def _gather_left(
     return start, apex
 
 
-@kernel
+@subkernel
 def _area(vectors: Floats, corners: Integers) -> float:
     """Sum a fan of spherical triangles, in steradians (Van Oosterom and Strackee 1983)."""
     a, total = vectors[corners[0]], 0.0

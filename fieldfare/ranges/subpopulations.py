@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from fieldfare.ranges.globe import RADIUS_KM, Floats, Integers, Places, kernel
+from fieldfare.ranges.globe import RADIUS_KM, Floats, Integers, Places, subkernel
 from fieldfare.ranges.grid import cells_of, grid_of
 
 RADIUS_OF_CIRCLES_KM = 5.0
@@ -23,7 +23,7 @@ def link_grid() -> tuple[Integers, Floats]:
     return grid.columns, np.where(sines < 1, np.arcsin(np.minimum(sines, 1)) / (2 * np.pi), 0.5)
 
 
-@kernel
+@subkernel
 def count_subpopulations(places: Places, columns: Integers, reaches: Floats) -> int:
     by_cell = cells_of(places, RADIUS_OF_CIRCLES_KM, 0.0, columns)
     size, vectors = len(by_cell), places.vectors
@@ -41,7 +41,8 @@ def count_subpopulations(places: Places, columns: Integers, reaches: Floats) -> 
             count += 1
     starts[count] = size
 
-    groups, pending, first_cell = count, np.empty((128, 4), np.int64), 0
+    # With a plain 0, each function that is given it would be compiled twice.
+    groups, pending, first_cell = count, np.empty((128, 4), np.int64), np.int64(0)
     while first_cell < count:
         own, low = cells[first_cell] >> 16, first_cell
         last_cell = _ring_end(cells, first_cell, count)
@@ -76,7 +77,7 @@ def count_subpopulations(places: Places, columns: Integers, reaches: Floats) -> 
     return groups
 
 
-@kernel
+@subkernel
 def _sorted_by_16_bits(values: Integers, lowest_bit: int) -> Integers:
     """A stable counting sort."""
     least, most = 0xFFFF, 0
@@ -95,7 +96,7 @@ def _sorted_by_16_bits(values: Integers, lowest_bit: int) -> Integers:
     return ordered
 
 
-@kernel
+@subkernel
 def _ring_end(cells: Integers, start: int, count: int) -> int:
     end = start
     while end < count and cells[end] >> 16 == cells[start] >> 16:
@@ -103,7 +104,7 @@ def _ring_end(cells: Integers, start: int, count: int) -> int:
     return end
 
 
-@kernel
+@subkernel
 def _root(parents: Integers, cell: int) -> int:
     while parents[cell] != cell:
         parents[cell] = parents[parents[cell]]
@@ -111,13 +112,13 @@ def _root(parents: Integers, cell: int) -> int:
     return cell
 
 
-@kernel
+@subkernel
 def _are_linked(points: Floats, i: int, j: int) -> bool:
     x, y, z = points[j, 0] - points[i, 0], points[j, 1] - points[i, 1], points[j, 2] - points[i, 2]
     return x * x + y * y + z * z <= _CHORD_SQUARED
 
 
-@kernel
+@subkernel
 def _touch(points: Floats, starts: Integers, cell: int, other: int, pending: Integers) -> bool:
     """Say whether two cells hold a linked pair. Crowded ones are halved, to avoid all pairs."""
     a, a_end, b, b_end = starts[cell], starts[cell + 1], starts[other], starts[other + 1]
@@ -143,7 +144,7 @@ def _touch(points: Floats, starts: Integers, cell: int, other: int, pending: Int
         b, b_end = pending[depth, 2], pending[depth, 3]
 
 
-@kernel
+@subkernel
 def _squared_gap(points: Floats, a: int, a_end: int, b: int, b_end: int) -> float:
     """Return a lower bound: the gap between two runs of points along the line that joins them."""
     i, j = (a + a_end) >> 1, (b + b_end) >> 1

@@ -171,7 +171,7 @@ class TextFile:
                 skip_rows=self.leading_lines,
                 # Arrow drops a byte-order mark itself, and need not recode UTF-8.
                 encoding="utf8" if self.encoding == "utf-8-sig" else self.encoding,
-                block_size=_BLOCK_BYTES * 4 if in_haste else _BLOCK_BYTES // 4,
+                block_size=_BLOCK_BYTES if in_haste else _BLOCK_BYTES // 4,
                 use_threads=in_haste,
             ),
             "parse_options": arrow_csv.ParseOptions(

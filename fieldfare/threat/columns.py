@@ -5,6 +5,7 @@ columns are classes, such as the genus. A taxon that has no measure at all is no
 """
 
 import re
+from collections.abc import Container
 from dataclasses import dataclass
 
 import numpy as np
@@ -41,9 +42,11 @@ def label_of(name: str) -> str:
     return RANGE_MEASURES.get(name, name.replace("_", " "))
 
 
-def is_from_records(name: str) -> bool:
-    """Say whether this is the name of a range measure or of a layer's summary."""
-    return name in RANGE_MEASURES or bool(_SUMMARY.fullmatch(name))
+def is_from_records(name: str, names: Container[str]) -> bool:
+    """Say whether this is a range measure, or one of a layer's summaries among the `names`."""
+    if parts := _SUMMARY.fullmatch(name):
+        return f"{parts[1]}_spread" in names or f"{parts[1]}_commonest" in names
+    return name in RANGE_MEASURES
 
 
 def covered(predictors: pd.DataFrame) -> pd.Series:

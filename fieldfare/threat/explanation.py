@@ -7,6 +7,7 @@ makes. The changes of one walk add up exactly, so the values do too, whatever th
 
 from collections.abc import Hashable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ import pandas as pd
 
 from fieldfare.errors import InputError
 from fieldfare.progress import Progress, silent
+from fieldfare.suitability.workers import results_in_order
 from fieldfare.threat.calibration import Floats
 from fieldfare.threat.columns import label_of
 from fieldfare.threat.model import ThreatModel
@@ -62,9 +64,11 @@ def shap_values(
     """Return a row for each covered taxon, and a column for each predictor."""
     usable = predictors[model.covers(predictors)]
     values = np.empty((len(usable), len(model.columns.names)))
-    for done, row in enumerate(model.columns.matrix(usable)):
-        progress(done / len(usable), "Explaining each taxon")
-        values[done] = _walk(model, row, model.background, seed=0)
+    walk = partial(_walk, model, background=model.background, seed=0)
+    with results_in_order(walk, model.columns.matrix(usable), None) as results:
+        for done, result in enumerate(results):
+            progress(done / len(usable), "Explaining each taxon")
+            values[done] = result
     return pd.DataFrame(values, usable.index, model.columns.names)
 
 
@@ -75,12 +79,12 @@ def importance(model: ThreatModel, predictors: pd.DataFrame) -> list[dict[str, A
     """
     some = predictors.sample(min(len(predictors), _IMPORTANCE_TAXA), random_state=0)
     matrix, stride = model.columns.matrix(some), _IMPORTANCE_STRIDE
-    values = pd.DataFrame(
-        [
-            _walk(model, row, model.background[n % stride :: stride], n)
-            for n, row in enumerate(matrix)
-        ]
-    )
+
+    def walk(taxon: int) -> Floats:
+        return _walk(model, matrix[taxon], model.background[taxon % stride :: stride], taxon)
+
+    with results_in_order(walk, range(len(matrix)), None) as results:
+        values = pd.DataFrame(list(results))
     with np.errstate(invalid="ignore", divide="ignore"):
         directions = values.rank().corrwith(pd.DataFrame(matrix).rank()).fillna(0)
     names, sizes = model.columns.names, values.abs().mean()

@@ -7,12 +7,10 @@ from pathlib import Path
 import pandas as pd
 
 from fieldfare.checklists import read_names
-from fieldfare.cleaning.flagging import flag_records, kept
-from fieldfare.cleaning.levels import flags_of
-from fieldfare.cleaning.references import References, read_institutions, read_native_ranges
 from fieldfare.errors import InputError
 from fieldfare.names import clean_name, name_key
 from fieldfare.progress import Progress, silent
+from fieldfare.ranges.cleaning import Cleaning
 from fieldfare.ranges.files import read_counted
 from fieldfare.records.sources import header_key
 from fieldfare.threat.assessments import read_assessments
@@ -61,7 +59,7 @@ class ThreatInputs:
 
     def __init__(self, files: ThreatFiles, scratch: Path) -> None:
         self._files, crs = files, files.crs
-        self._flags = flags_of(files.clean) if files.clean else None
+        self.cleaning = Cleaning(files.clean, files.institutions, files.native_ranges, crs)
         assessments = read_assessments(files.assessments, scope=files.scope)
         if files.until and assessments.rows["year"].isna().all():
             raise InputError(f"{files.assessments.name} has no years to compare with --until.")
@@ -71,10 +69,6 @@ class ThreatInputs:
             categorical=files.categorical,
             continuous=files.continuous,
             crs=crs,
-        )
-        self.references = References(
-            read_institutions(files.institutions, crs=crs) if files.institutions else None,
-            read_native_ranges(files.native_ranges, crs=crs) if files.native_ranges else None,
         )
         synonyms = _synonyms(files.checklist) if files.checklist else []
         self._spellings: dict[str, str] = {}
@@ -98,12 +92,11 @@ class ThreatInputs:
     def predictors(self, progress: Progress = silent) -> pd.DataFrame:
         """Return a row for every taxon of every file, after the chosen cleaning."""
         records = self.records
-        if records is not None and self._files.clean and self._flags:
-            keep = kept(flag_records(records, self.references, only=self._flags), self._files.clean)
-            self.skipped["records"]["flagged"] = int((~keep).sum())
-            if not keep.any():
-                raise InputError(f"Cleaning level {self._files.clean} leaves out every record.")
-            records = records[keep]
+        if self.records is not None and self.cleaning.level:
+            records = self.cleaning.applied_to(self.records)
+            self.skipped["records"]["flagged"] = len(self.records) - len(records)
+            if records.empty:
+                raise InputError(f"Cleaning level {self.cleaning.level} leaves out every record.")
         return self.predictors_of(records, progress)
 
     def predictors_of(self, rows: pd.DataFrame | None, progress: Progress = silent) -> pd.DataFrame:

@@ -7,10 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit
 
+from fieldfare.learners.adam import Adam, Array
 from fieldfare.threat.calibration import log_loss, stratified_folds
 from fieldfare.threat.preparation import Features
-
-Array = NDArray[np.float32]
 
 # Hidden layers, and their dropout.
 SHAPES = (((30,), 0.1), ((40, 20), 0.3), ((50, 30, 10), 0.3))
@@ -76,7 +75,7 @@ def _descend(
 ) -> list[Array]:
     """Run Adam on the cross-entropy of the `drawn` rows, and return the weights along the way."""
     size = int((widths[:-1] + 1) @ widths[1:])
-    flat, gradient, mean, square = np.zeros((4, INNER_FOLDS, size), np.float32)
+    flat, gradient = np.zeros((2, INNER_FOLDS, size), np.float32)
     layers, gradients = _layers(flat, widths), _layers(gradient, widths)
     for weights, _ in layers:
         weights[:] = rng.normal(0, weights.shape[1] ** -0.5, weights.shape)
@@ -85,7 +84,7 @@ def _descend(
         ((rng.random((8 * _BATCH, width)) >= dropout) / (1 - dropout)).astype(np.float32)
         for width in widths[1:-1]
     ]
-    kept = []
+    kept, adam = [], Adam([flat], steps=len(drawn), rate=_LEARNING_RATE)
     for step, (rows, at) in enumerate(
         zip(drawn, rng.integers(7 * _BATCH, size=len(drawn)), strict=True), 1
     ):
@@ -101,13 +100,7 @@ def _descend(
             gradients[depth][1][:] = errors.sum(axis=1, keepdims=True)
             if depth:
                 errors = errors @ layers[depth][0].mT * gates[depth - 1]
-        gradient += _DECAY * flat
-        mean += 0.1 * (gradient - mean)
-        square += 0.01 * (gradient * gradient - square)
-        rate = _LEARNING_RATE * (1 - step / len(drawn)) * (1 - 0.99**step) ** 0.5 / (1 - 0.9**step)
-        flat -= rate * mean / (np.sqrt(square) + 1e-6)
+        adam.step([gradient + _DECAY * flat])
         if step % (len(drawn) // _CHECKS) == 0:
-            # Unused weights decay towards denormal numbers, which are very slow to multiply.
-            flat[np.abs(flat) < 1e-12] = 0
             kept.append(flat.copy())
     return kept

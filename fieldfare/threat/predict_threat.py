@@ -11,6 +11,7 @@ import pandas as pd
 from fieldfare.card.blocks import Facts, Section
 from fieldfare.card.markup import document
 from fieldfare.errors import CannotModelError, InputError
+from fieldfare.outputs import check_outputs, draft_of
 from fieldfare.plots.base import data_uri
 from fieldfare.progress import Progress, part_of, silent
 from fieldfare.ranges.files import csv_text
@@ -50,7 +51,7 @@ def predict_threat(
 ) -> dict[str, Any]:
     """Write a row for every taxon, and return the evaluation. Nothing is written on failure."""
     extras = extras or Extras()
-    _check_outputs([path for path in (out, extras.shap, extras.report) if path], files.paths)
+    check_outputs([(out, ".csv"), (extras.shap, ".csv"), (extras.report, ".html")], files.paths)
     if "cleaning" in extras.studies and not files.records:
         raise InputError("Cleaning levels are compared on records. Give a file of records too.")
     with TemporaryDirectory(prefix="fieldfare-") as scratch:
@@ -94,9 +95,8 @@ def predict_threat(
     if extras.save_model:
         save_threat_model(model, extras.save_model)
     for path, text in texts.items():
-        with TemporaryDirectory(dir=path.parent, prefix=".making-") as folder:
-            (draft := Path(folder) / path.name).write_text(text, "utf-8", newline="")
-            draft.replace(path)
+        with draft_of(path) as draft:
+            draft.write_text(text, "utf-8", newline="")
 
     missing = predictions["missing"][predictions["missing"] != ""]
     return model.summary | {
@@ -112,16 +112,6 @@ def predict_threat(
         "explanations": {taxon: asdict(found) for taxon, found in explained.items()},
         "field_test": later,
     }
-
-
-def _check_outputs(outputs: Sequence[Path], inputs: Sequence[Path]) -> None:
-    taken = {path.resolve() for path in inputs}
-    for path in outputs:
-        if path.is_dir() or not path.parent.is_dir():
-            raise InputError(f"{path}: the output must be a file in a folder that exists.")
-        if path.resolve() in taken:
-            raise InputError(f"{path.name}: the output would replace another of the files.")
-        taken.add(path.resolve())
 
 
 def _studies(
@@ -154,7 +144,7 @@ def _studies(
                     inputs.predictors_of,
                     labels,
                     settings,
-                    references=inputs.references,
+                    references=inputs.cleaning.references,
                     progress=step,
                 )
     return found

@@ -59,7 +59,10 @@ _IDENTIFIER = re.compile(
     r"\b(id|key|uuid|guid|lsid|fid|objectid|taxonid|url)$|^(id\b|(row|index)$)"
 )
 _NOTES = re.compile(r"\b(notes?|remarks?|comments?|rationale|authors?|authority)\b")
+# The Red List's criteria and population trends.
+_ASSESSORS_WORDS = re.compile(r"[AB][1-4][a-e].*|C2[ab].*|(de|in)creasing", re.IGNORECASE)
 _MISSING = -9999
+_BOUNDS = dict.fromkeys(RANGE_MEASURES, (0, np.inf)) | {LATITUDE: (-90, 90), LONGITUDE: (-180, 360)}
 
 
 @dataclass(frozen=True)
@@ -160,7 +163,11 @@ def _why_not(header: str, column: Column, mark: str) -> str | None:
     if not distinct:
         return "empty"
     is_category = sum(category_code(text) is not None for text in distinct) > len(distinct) / 2
-    if header_key(header) in _ASSESSMENT_KEYS or _FROM_ASSESSMENT.search(words) or is_category:
+    is_judged = (
+        sum(bool(_ASSESSORS_WORDS.fullmatch(text)) for text in distinct) >= len(distinct) / 3
+    )
+    is_named = header_key(header) in _ASSESSMENT_KEYS or _FROM_ASSESSMENT.search(words)
+    if is_category or is_judged or is_named:
         return "comes from an assessment"
     counts_up = len(column) > 9 and (np.diff(read_numbers(column, mark)) == 1).all()
     if _IDENTIFIER.search(words) or header_key(header) in NAME_HEADERS or counts_up:
@@ -179,10 +186,15 @@ def _is_text(column: Column, mark: str, name: str) -> bool:
 def _numbers(column: Column, mark: str, header: str, rows: np.ndarray) -> np.ndarray:
     numbers = read_numbers(column, mark)
     # R writes Inf for the minimum of no values.
-    unread = np.flatnonzero(np.isnan(numbers) & column.filled() & ~column.matches("^-?inf$"))
-    if unread.size:
-        raise InputError(
-            f"the column {header} holds {column[unread[0]][:40]!r} in row {rows[unread[0]]}, "
-            "which is no number. Correct it, or ignore the column."
-        )
-    return np.where((numbers == _MISSING) | (np.abs(numbers) > 1e37), np.nan, numbers)
+    unread = np.isnan(numbers) & column.filled() & ~column.matches("^-?inf$")
+    numbers = np.where((numbers == _MISSING) | (np.abs(numbers) > 1e37), np.nan, numbers)
+    least, most = _BOUNDS.get(_OWN_NAMES.get(header_key(header), ""), (-np.inf, np.inf))
+    faults = {"no number": unread, "impossible": (numbers < least) | (numbers > most)}
+    for fault, faulty in faults.items():
+        if faulty.any():
+            first = int(faulty.argmax())
+            raise InputError(
+                f"the column {header} holds {column[first][:40]!r} in row {rows[first]}, "
+                f"which is {fault}. Correct it, or ignore the column."
+            )
+    return numbers

@@ -3,6 +3,7 @@
 It is fitted by Laplace's approximation, which gives leave-one-out scores with no refitting.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,6 +14,8 @@ from scipy.special import expit
 from fieldfare.cleaning.sphere import EARTH_RADIUS_KM
 from fieldfare.threat.calibration import Floats, log_loss
 from fieldfare.threat.preparation import Features
+
+Kernel = Callable[[NDArray, NDArray], NDArray[np.float32]]
 
 # Time grows with the cube of the taxa, so beyond this number a sample stands for them.
 MOST_TAXA = 1000
@@ -36,26 +39,23 @@ class Process:
     coefficients: Floats
 
     def scores(self, features: Features) -> Floats:
-        sums = np.empty(len(features.normal))
-        for start in range(0, len(sums), _ROWS_AT_ONCE):
-            rows = slice(start, start + _ROWS_AT_ONCE)
-            alike, related = self.kernels(features, rows)
-            sums[rows] = (alike + float(self.same_class) * related) @ self.coefficients
-        return expit(sums)
+        normal = features.normal[:, : len(self.linear)].astype(float)
+        slopes = self.linear * (self.coefficients @ self.normal)
+        return expit(
+            _INTERCEPT * self.coefficients.sum()
+            + normal @ slopes
+            + self._summed(_curved, normal, self.normal)
+            + self._summed(_nearby, features.places, self.places)
+            + self._summed(_related, features.codes, self.codes) * float(self.same_class)
+        )
 
-    def kernels(self, features: Features, rows: slice | NDArray) -> tuple[NDArray, NDArray]:
-        """Return how alike these and the training taxa are, and how many classes they share."""
-        normal = features.normal[rows, : len(self.linear)].astype(float)
-        alike = _CURVED * np.exp(_squared_distances(normal, self.normal) / (-2 * len(self.linear)))
-        alike += _INTERCEPT + (normal * self.linear @ self.normal.T).astype(np.float32)
-        if self.places.size:
-            chords = np.sqrt(_squared_distances(features.places[rows], self.places))
-            alike += _NEARBY * np.exp(chords * (-EARTH_RADIUS_KM / _NEARBY_KM))
-        related = np.zeros(alike.shape, np.float32)
-        for own, theirs in zip(features.codes[rows].T, self.codes.T, strict=True):
-            # Two unknown classes are not the same class.
-            related += np.where(own < 0, -2, own)[:, None] == theirs
-        return alike, related
+    def _summed(self, kernel: Kernel, rows: NDArray, training: NDArray) -> Floats:
+        """An explanation changes one predictor at a time, so most rows repeat the one before."""
+        is_new = np.ones(len(rows), bool)
+        is_new[1:] = (rows[1:] != rows[:-1]).any(axis=1)
+        batches = np.split(rows[is_new], range(_ROWS_AT_ONCE, is_new.sum(), _ROWS_AT_ONCE))
+        sums = np.concatenate([kernel(batch, training) @ self.coefficients for batch in batches])
+        return sums[is_new.cumsum() - 1]
 
 
 def fit_process(
@@ -66,14 +66,16 @@ def fit_process(
     rows = order[np.linspace(0, len(order) - 1, min(len(order), MOST_TAXA)).round().astype(int)]
     linear = _LINEAR / len(features.of_range) + _EACH_RANGE_MEASURE * features.of_range
     normal = features.normal[rows, : len(linear)].astype(float)
-    parts = normal, features.places[rows], features.codes[rows], linear
-    alike, related = Process(*parts, 0, np.zeros(0)).kernels(features, rows)
+    places, codes = features.places[rows], features.codes[rows]
+    alike, related = _curved(normal, normal), _related(codes, codes)
+    alike += _INTERCEPT + (normal * linear @ normal.T).astype(np.float32)
+    alike += _nearby(places, places)
     candidates, odds = [], np.zeros(len(rows))
     for weight in _SAME_CLASS if related.any() else _SAME_CLASS[:1]:
         odds, coefficients, left_out = _laplace(alike + weight * related, threatened[rows], odds)
         candidates.append((weight, coefficients, left_out))
     weight, coefficients, left_out = min(candidates, key=lambda c: log_loss(threatened[rows], c[2]))
-    process = Process(*parts, weight, coefficients)
+    process = Process(normal, places, codes, linear, weight, coefficients)
     held_out = process.scores(features) if len(rows) < len(order) else np.empty(len(order))
     held_out[rows] = left_out
     return process, held_out
@@ -96,6 +98,25 @@ def _laplace(
             break
     inverse = lapack.spotri(factor[0], overwrite_c=True)[0]
     return odds, coefficients.astype(float), expit(targets - coefficients / inverse.diagonal())
+
+
+def _curved(some: Floats, others: Floats) -> NDArray[np.float32]:
+    return _CURVED * np.exp(_squared_distances(some, others) / (-2 * some.shape[1]))
+
+
+def _nearby(some: Floats, others: Floats) -> NDArray[np.float32]:
+    if not others.size:
+        return np.zeros((len(some), len(others)), np.float32)
+    chords = np.sqrt(_squared_distances(some, others))
+    return _NEARBY * np.exp(chords * (-EARTH_RADIUS_KM / _NEARBY_KM))
+
+
+def _related(some: NDArray[np.intp], others: NDArray[np.intp]) -> NDArray[np.float32]:
+    """Count the classes that each pair shares. Two unknown classes are not the same class."""
+    shared = np.zeros((len(some), len(others)), np.float32)
+    for own, theirs in zip(some.T, others.T, strict=True):
+        shared += np.where(own < 0, -2, own)[:, None] == theirs
+    return shared
 
 
 def _squared_distances(some: Floats, others: Floats) -> NDArray[np.float32]:

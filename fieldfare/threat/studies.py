@@ -137,6 +137,7 @@ def cleaning_levels(
 
 
 def _column(data: TrainingSet, name: str) -> pd.Series:
+    name = next((own for own in data.predictors if own.casefold() == name.casefold()), name)
     if name not in data.predictors or data.predictors[name].nunique() < 2:
         choices = data.predictors.select_dtypes(exclude="number").nunique()
         raise InputError(

@@ -51,7 +51,7 @@ def training_set(
     labels = labels[labels["threatened"].notna()].sort_index()
     usable = covered(everyone)
     known = everyone.loc[labels.index[usable[labels.index]]]
-    _require_both_classes(labels.loc[known.index])
+    _require_both_classes(labels.loc[known.index], labels.index.difference(known.index))
 
     ignored = dict.fromkeys(_label_copies(known, labels.loc[known.index]), "repeats the label")
     known = known.drop(columns=list(ignored))
@@ -65,18 +65,23 @@ def training_set(
         reasons = reasons.fillna(("no value for " + gaps).where(gaps != ""))
     left_out = reasons[labels.index].dropna()
     known, labels = known.drop(left_out.index, errors="ignore"), labels.drop(left_out.index)
-    _require_both_classes(labels)
+    _require_both_classes(labels, left_out.index)
     coverage = float(reasons.isna().mean())
     return TrainingSet(known, labels, columns.matrix(known), columns, coverage, left_out, ignored)
 
 
-def _require_both_classes(labels: pd.DataFrame) -> None:
+def _require_both_classes(labels: pd.DataFrame, left_out: pd.Index) -> None:
     threatened = int(labels["threatened"].sum())
     if min(threatened, len(labels) - threatened) < FEWEST_IN_CLASS:
+        lacking = "".join(
+            f" Another {len(left_out):,} lack records or predictors, such as {taxon}."
+            for taxon in left_out[:1]
+            if isinstance(taxon, str)
+        )
         raise CannotModelError(
             f"A threat model needs at least {FEWEST_IN_CLASS} threatened taxa (CR, EN, VU) and "
             f"{FEWEST_IN_CLASS} others (NT, LC) that have both an assessment and predictors. "
-            f"There are {threatened:,} and {len(labels) - threatened:,}."
+            f"There are {threatened:,} and {len(labels) - threatened:,}.{lacking}"
         )
 
 
@@ -85,7 +90,7 @@ def _label_copies(predictors: pd.DataFrame, labels: pd.DataFrame) -> list[str]:
     threatened = labels["threatened"].astype(bool)
     if threatened.value_counts().min() < _FEWEST_TO_SUSPECT:
         return []
-    others = predictors[[name for name in predictors if not is_from_records(name)]]
+    others = predictors[[name for name in predictors if not is_from_records(name, predictors)]]
     follows = (others.groupby(labels["category"]).nunique() <= 1).all() & (others.nunique() > 1)
     filled = others.notna().groupby(threatened).mean()
     return list(others.columns[follows | ((filled.min() == 0) & (filled.max() > 0.5))])

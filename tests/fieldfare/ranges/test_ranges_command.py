@@ -1,3 +1,5 @@
+import json
+
 import pandas as pd
 import pytest
 from click.testing import CliRunner
@@ -58,6 +60,18 @@ def test_cleaning_and_a_coordinate_system(file_of):
     assert taxon["eoo_km2"] == pytest.approx(400 / 0.9996**2, rel=1e-4)
 
 
+def test_step_d_needs_and_uses_native_ranges(file_of, tmp_path):
+    path = file_of("species,lon,lat", "Carex alba,10,46", "Carex alba,11,46", "Carex alba,30,55")
+    with pytest.raises(InputError, match="1D needs --native-ranges"):
+        command("ranges", path, "--clean", "1D")
+    alps = {"type": "Polygon", "coordinates": [[[5, 44], [15, 44], [15, 48], [5, 48], [5, 44]]]}
+    feature = {"type": "Feature", "properties": {"species": "Carex alba"}, "geometry": alps}
+    native = tmp_path / "native.geojson"
+    native.write_text(json.dumps({"type": "FeatureCollection", "features": [feature]}))
+    cleaned = command("ranges", path, "--clean", "1D", "--native-ranges", native)
+    assert (cleaned["taxa"][0]["records"], cleaned["excluded"]) == (2, {"flagged": 1})
+
+
 def test_a_file_in_which_nothing_counts_names_its_taxa(file_of):
     result = command("ranges", file_of("species,lon,lat,presence", "Carex alba,10,46,0"))
     assert (result["taxa"], result["not_covered"]) == ([], ["Carex alba"])
@@ -67,7 +81,7 @@ def test_bad_input_is_refused_and_the_records_are_not_overwritten(file_of):
     path = file_of("species,lon,lat", "Carex alba,10,460")
     with pytest.raises(InputError, match=r"records\.csv.*'lat' holds '460'"):
         command("ranges", path)
-    with pytest.raises(InputError, match="--out"):
+    with pytest.raises(InputError, match="would replace"):
         command("ranges", path, "--out", path)
     with pytest.raises(InputError, match="cleaning level"):
         command("ranges", path, "--clean", "5Z")

@@ -61,6 +61,19 @@ def test_the_process_scores_taxa_beyond_its_sample(problem, monkeypatch):
     assert log_loss(problem[1], held_out) < 0.6
 
 
+def test_the_process_scores_a_run_of_like_rows_as_it_does_each_alone():
+    rng = np.random.default_rng(0)
+    matrix = np.column_stack([rng.normal(0, 3, (90, 3)), rng.integers(3, size=90)])
+    columns = Columns(("a", "centroid_longitude", "centroid_latitude"), {"genus": list("xyz")})
+    truth = matrix[:, :3].sum(axis=1) > 3 * matrix[:, 3] - 3
+    preparation, train = prepare(columns, matrix, truth, rng)
+    member = process.fit_process(train, truth, rng)[0]
+    walk = np.where(np.arange(4) < np.array([0, 0, 1, 2, 3, 4])[:, None], matrix[0], matrix[1])
+    alone = [member.scores(preparation.features(row[None]))[0] for row in walk]
+    assert member.scores(preparation.features(walk)) == pytest.approx(alone, abs=1e-6)
+    assert member.scores(preparation.features(walk[:0])).size == 0
+
+
 def test_the_tree_has_five_splits_and_the_same_leaves(problem):
     train, known, test, _ = problem
     tree = fit_tree(train.values, known, np.arange(4), splits=5, balanced=False)

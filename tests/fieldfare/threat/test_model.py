@@ -92,9 +92,16 @@ def test_shuffled_labels_give_no_skill(flora, quick):
 def test_a_column_that_gives_the_label_away_is_dropped(flora, quick):
     threatened = flora[2]["threatened"].astype(bool)
     leaky = flora[0].assign(code=threatened * 3, decline=flora[0]["noise"].where(threatened))
-    data = training_set(leaky.assign(logged_mean=threatened * 1), flora[1], quick)
-    assert set(data.ignored) == {"code", "decline"}
+    # A layer's summaries cannot have seen the label, but a lone column with a like name can.
+    leaky = leaky.assign(logged_mean=threatened * 1, logged_spread=0, risk_max=threatened * 1)
+    data = training_set(leaky, flora[1], quick)
+    assert set(data.ignored) == {"code", "decline", "risk_max"}
     assert data.columns.names == [*flora[0].columns[:-1], "logged_mean", "genus"]
+
+
+def test_names_that_match_nothing_are_given_as_the_cause(flora, quick):
+    with pytest.raises(CannotModelError, match="150 lack records or predictors, such as Taxon 000"):
+        training_set(flora[0].add_prefix("Other ", axis=0), flora[1], quick)
 
 
 def test_the_order_of_rows_does_not_matter(model, flora, quick):

@@ -41,7 +41,7 @@ def files(tmp_path):
 def test_records_and_assessments_give_a_row_for_every_taxon(files, tmp_path):
     made = command(
         *("predict_threat", *files, "--out", tmp_path / "out.csv", *QUICK, "--until", 2015),
-        *("--report", tmp_path / "report.html", "--explain", "POA KOENSIS"),
+        *("--report", tmp_path / "new/report.html", "--explain", "POA KOENSIS"),
         *("--shap", tmp_path / "shap.csv", "--save-model", tmp_path / "model"),
         *("--checklist", tmp_path / "names.csv", "--clean", "1B"),
     )
@@ -70,7 +70,7 @@ def test_records_and_assessments_give_a_row_for_every_taxon(files, tmp_path):
 
     _, probability, *parts = rows_of(tmp_path / "shap.csv")["Poa koensis"].values()
     assert sum(map(float, parts)) == pytest.approx(float(probability), abs=1e-4)
-    page = (tmp_path / "report.html").read_text()
+    page = (tmp_path / "new/report.html").read_text()
     assert "preliminary" in page and "Poa koensis" in page and page.count("<img") == 6
 
 
@@ -82,6 +82,8 @@ def test_records_and_assessments_give_a_row_for_every_taxon(files, tmp_path):
         (("--categorical", "soil"), "No layer or column is named soil"),
         (("--until", "2001"), "list.csv: A threat model needs"),
         (("--study", "groups"), "No column group"),
+        (("--clean", "1D"), "needs --native-ranges"),
+        (("--shap", "shap.xlsx"), "ends in .csv"),
         (("--report", "list.csv"), "would replace"),
     ],
 )

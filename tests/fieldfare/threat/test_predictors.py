@@ -88,11 +88,21 @@ def test_labels_and_identifiers_are_no_predictors(read):
     assert "wcvp_id" in chosen and "height" not in chosen
 
 
+def test_criteria_and_trends_are_known_by_their_values(read):
+    table = read(
+        "name,eoo,basis,trend,habit\nPoa annua,9000,none,Stable,herb\n"
+        "Poa alpina,8,B1ab(iii),Decreasing,herb\nPoa laxa,7,D2,Unknown,tuft\n"
+    )
+    assert table.ignored == dict.fromkeys(["basis", "trend"], "comes from an assessment")
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
         ("name,eoo\nPoa annua,3\nPoa annua L.,4\n", "rows 2 and 3 are both of Poa annua"),
         ("name,eoo\nPoa annua,3\nPoa laxa,big\n", "eoo holds 'big' in row 3"),
+        ("name,eoo\nPoa annua,-9999\nPoa laxa,-1\n", "'-1' in row 3, which is impossible"),
+        ("name,lat\nPoa annua,91\n", "lat holds '91' in row 2"),
         ("name,category\nPoa annua,LC\n", "no column of numbers"),
     ],
 )
