@@ -41,10 +41,10 @@ def simulated(records: int, taxa: int) -> pa.Table:
     )
 
 
-def run_command(path: Path) -> tuple[float, float]:
+def run_command(*arguments: str | Path) -> tuple[float, float]:
     """Return its seconds on the clock, and of processor time in all threads."""
     started, used = time.perf_counter(), sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-    command = [sys.executable, "-m", "config", "ranges", path, "--json"]
+    command = [sys.executable, "-m", "config", *arguments, "--json"]
     subprocess.run(command, check=True, capture_output=True)
     used = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - used
     return time.perf_counter() - started, used
@@ -57,12 +57,12 @@ def main(records: int, taxa: int, folder: Path) -> None:
         files = {gbif: table, plain: table.drop_columns(["gbifID", "eventDate"]), tiny: table[:999]}
         for path, rows in files.items():
             csv.write_csv(rows, path, csv.WriteOptions(quoting_style="none", quoting_header="none"))
-    run_command(tiny)  # Compiles the kernels, which happens once for an installation.
+    run_command("ranges", tiny)  # Compiles the kernels, which happens once for an installation.
     for path in (plain, gbif):
         started, used = time.perf_counter(), time.process_time()
         pd.read_csv(path)
         pandas = time.perf_counter() - started, time.process_time() - used
-        ours = run_command(path)
+        ours = run_command("ranges", path)
         for clock, a, b in zip(("clock", "processor"), pandas, ours, strict=True):
             print(f"{path.name} {clock}: pandas {a:.1f} s, ranges {b:.1f} s, {b / a:.1f}×")
 

@@ -13,10 +13,10 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import pandas as pd
 
+from benchmarks.ranges import run_command
 from fieldfare.threat.evaluation import all_trials, details, scores
 from fieldfare.threat.inputs import ThreatFiles, ThreatInputs
 from fieldfare.threat.settings import ThreatSettings
-from fieldfare.threat.training import train_threat_model
 from fieldfare.threat.training_set import training_set
 
 Frames = tuple[pd.DataFrame, pd.DataFrame]
@@ -61,14 +61,23 @@ def shuffled(frames: Frames, settings: ThreatSettings) -> pd.DataFrame:
     return pd.DataFrame(found).agg(["mean", "std"]).T
 
 
-def enlarged(frames: Frames, taxa: int) -> Frames:
-    """Draw taxa again and again, with noise. Only the time that they take means anything."""
+def speed(data: Path, taxa: int) -> tuple[float, float]:
+    """Time the command on this many orchids. Past their number, they recur in nearby places."""
+    records = pd.read_csv(data / "iucnn-orchids/training_occ.csv.gz")
+    labels = pd.read_csv(data / "iucnn-orchids/training_labels.csv")
     rng = np.random.default_rng(0)
-    drawn = rng.choice(frames[1].index, taxa)
-    predictors, labels = (frame.loc[drawn].reset_index(drop=True) for frame in frames)
-    measures = predictors.select_dtypes("number")
-    predictors[measures.columns] = measures * rng.lognormal(0, 0.3, measures.shape)
-    return predictors, labels
+    drawn = labels.iloc[np.resize(rng.permutation(len(labels)), taxa)]
+    drawn = drawn.assign(taxon=drawn["species"] + [f" {n // len(labels)}" for n in range(taxa)])
+    records = records.merge(drawn[["species", "taxon"]])
+    records[["decimallongitude", "decimallatitude"]] += rng.normal(0, 0.05, (len(records), 2))
+    with TemporaryDirectory() as scratch:
+        points, assessments, out = (Path(scratch, f"{name}.csv") for name in ("in", "list", "out"))
+        records.drop(columns="species").round(5).to_csv(points, index=False)
+        drawn.drop(columns="species").to_csv(assessments, index=False)
+        layers = [f"--layer={path}" for path in sorted((data / "global-rasters").glob("*.tif"))]
+        return run_command(
+            "predict_threat", points, "--assessments", assessments, *layers, "--out", out
+        )
 
 
 def main() -> None:
@@ -77,17 +86,19 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--paper", action="store_true", help="the paper's predictors and threshold")
     parser.add_argument("--shuffle", action="store_true", help="TSS with the labels shuffled")
-    parser.add_argument("--taxa", type=int, help="time a default run on this many assessed taxa")
+    parser.add_argument("--taxa", type=int, help="time the command on this many assessed taxa")
     given = parser.parse_args()
+    if given.taxa:
+        print(
+            "{:.1f} s on the clock, {:.1f} s of processor time".format(
+                *speed(given.data, given.taxa)
+            )
+        )
+        print(f"peak {resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024:,.0f} MB")
+        return
     settings, sets = ThreatSettings(seed=given.seed), data_sets(given.data)
     if given.paper:
         settings = replace(settings, features="paper", threshold="half")
-    if given.taxa:
-        frames, start = enlarged(sets["orchids"], given.taxa), time.process_time()
-        train_threat_model(*frames, settings)
-        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-        print(f"{time.process_time() - start:.0f} s of processor time, peak {peak:,.0f} MB")
-        return
     for name, frames in sets.items():
         start = time.process_time()
         table = (shuffled if given.shuffle else accuracy)(frames, settings)

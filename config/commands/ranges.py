@@ -51,7 +51,8 @@ def ranges(
     measured, counted = measure_file(records, progress=progress_lines(), **chosen)
     if out:
         write_ranges(measured, out)
-    taxa = measured.reset_index().to_dict("records")
+    columns = {name: column.tolist() for name, column in measured.reset_index().items()}
+    taxa = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
     result = {
         "taxa": taxa,
         "not_covered": counted.not_covered,

@@ -170,6 +170,18 @@ def study_chart(rows: Sequence[Summary], label: str, metric: str = "tss") -> byt
     return render(draw, height=1.9 + 0.26 * len(variants) if named else 3.6)
 
 
+def coverage_chart(rows: Sequence[Summary], label: str) -> bytes:
+    """The share of taxa that each variant covers, which is the same for every method."""
+    shares = {row["variant"]: row["coverage"] for row in rows}
+
+    def draw(axes: Axes) -> None:
+        axes.barh(range(len(shares)), list(shares.values()), color=GOOD)
+        _name_rows(axes, list(shares))
+        axes.set(xlim=(0, 1), xlabel="Share of taxa that are covered", ylabel=label)
+
+    return render(draw, height=0.8 + 0.26 * len(shares))
+
+
 def _name_rows(axes: Axes, names: Sequence[str]) -> None:
     axes.set_yticks(range(len(names)), names, fontsize="small")
     axes.set_ylim(len(names) - 0.5, -0.5)

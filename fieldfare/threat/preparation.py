@@ -45,7 +45,7 @@ class Preparation:
         values = np.hstack([_measures(matrix, self.medians, self.ratios), rates])
         # With a latitude alone, all taxa are put on one meridian.
         centroids = np.where(self.centroid < 0, 0, values[:, self.centroid])
-        places = directions(centroids) if self.centroid.max() >= 0 else values[:, :0]
+        places = directions(centroids) if (self.centroid >= 0).any() else values[:, :0]
         normal = _normal_scores(values, self.quantiles)
         return Features(values.astype(np.float32, "C"), normal, self.of_range, codes, places)
 

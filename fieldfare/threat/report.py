@@ -25,14 +25,14 @@ def model_sections(model: ThreatModel) -> list[Section]:
 
 def study_section(name: str, rows: Sequence[Summary]) -> Section:
     title, variant = STUDIES[name]
-    metrics = ["tss", "coverage"] if name == "cleaning" else ["tss", "sensitivity"]
+    charts = {"tss": partial(plots.study_chart, rows, variant)}
+    if name == "cleaning":
+        charts["coverage"] = partial(plots.coverage_chart, rows, variant)
+    else:
+        charts["sensitivity"] = partial(plots.study_chart, rows, variant, "sensitivity")
     pictures = [
-        Picture(
-            f"{name}-{metric}",
-            f"{title}: each method's {metric}. The table has the figures.",
-            partial(plots.study_chart, rows, variant, metric),
-        )
-        for metric in metrics
+        Picture(f"{name}-{metric}", f"{title}: {metric}. The table has the figures.", draw)
+        for metric, draw in charts.items()
     ]
     figures = Section("Figures", [study_table(name, rows)], folded=True)
     return Section(title, [Gallery(pictures), figures])
@@ -93,7 +93,14 @@ def _scores(summary: Summary) -> Section:
         Table(
             "Mean over resamples, and the range that holds 95% of them",
             ["Method", *HEADINGS],
-            [[METHODS[name], *metric_cells(found)] for name, found in methods.items()],
+            [
+                # A narrow cell breaks before its bracket, not inside it.
+                [
+                    METHODS[name],
+                    *(cell.replace(" to ", "\xa0to\xa0") for cell in metric_cells(found)),
+                ]
+                for name, found in methods.items()
+            ],
         ),
         Text(
             "Sensitivity is the share of threatened taxa that are found, and specificity the share "
