@@ -1,6 +1,6 @@
 """Stored versions against the assessments that were published after them."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -56,18 +56,20 @@ class FieldTest:
         return _("It is right for {rate:.0%}, but may yet miss the target: use it with care.")
 
 
-def field_tests(versions: Iterable[ThreatVersion]) -> list[FieldTest]:
+def field_tests(versions: Sequence[ThreatVersion]) -> list[FieldTest]:
     from fieldfare.threat.field_test import field_test
     from occurrences.bulk import copy_out
     from threats.matching import labels_until
 
     labels, tests = labels_until().set_index("taxon_id"), []
     merged = dict(Taxon.with_merged.exclude(merged_into=None).values_list("pk", "merged_into"))
+    numbers = [0, *(version.number for version in versions)]  # COPY needs a query to run
+    assessed = Prediction.objects.filter(version__in=numbers, taxon__assessments__reason="")
+    columns = {"version_id": int, "taxon_id": int, "threatened": bool}
+    calls = copy_out(assessed, columns).set_index("taxon_id")
     for version in versions:
-        assessed = Prediction.objects.filter(version=version, taxon__assessments__reason="")
-        calls = copy_out(assessed, {"taxon_id": int, "threatened": bool}).set_index("taxon_id")
         figures = field_test(
-            calls["threatened"],
+            calls.loc[calls["version_id"] == version.number, "threatened"],
             labels,
             cutoff=version.cutoff,
             trained={merged.get(pk, pk) for pk in version.trained_on},

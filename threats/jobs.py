@@ -48,7 +48,7 @@ def import_assessments(*, job: Job, progress: Progress, file: str, scope: str | 
     found = assessments_import(
         path=local_path(file), scope=scope, user=job.started_by, progress=progress
     )
-    tested = field_tests(ThreatVersion.objects.filter(state=State.CURRENT))
+    tested = field_tests(list(ThreatVersion.objects.filter(state=State.CURRENT)))
     lines = [*found.summary(), *(f"{test.version}: {test.sentence}" for test in tested)]
     return JobResult(lines, reverse("assessments"))
 

@@ -22,6 +22,8 @@ from fieldfare.threat.storage import save_threat_model
 from fieldfare.threat.training import train_threat_model
 from fieldfare.threat.training_set import training_set
 from jobs.files import new_folder, storing
+from occurrences.ranges.updating import ranges_catch_up
+from threats.following import threats_catch_up
 from threats.layers import layers_to_read
 from threats.matching import assessments_match, labels_until
 from threats.models import Assessment, ThreatVersion, WorldLayer
@@ -39,6 +41,9 @@ def version_train(
     """Train on the assessments published up to the year `until`, and on today's records."""
     progress(0, "Reading the assessments and records")
     labels = _labels(until)
+    # A large import leaves these to a worker, and explanations are withheld until they are done.
+    ranges_catch_up()
+    threats_catch_up()
     world = list(WorldLayer.objects.filter(in_use=True))
     of_areas = area_layers_offered() if recipe.area_layers else []
     layers, records = layers_to_read(world, of_areas), SiteRecords()

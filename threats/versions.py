@@ -6,11 +6,14 @@ from django.db import transaction
 from django.db.models import Max
 from django.utils.translation import gettext as _
 
+from accounts.audit import Change, audit
 from fieldfare.errors import InputError
 from fieldfare.progress import Progress, silent
 from models_app.models import Layer, State
 from threats.locks import lock_threats
 from threats.models import Prediction, ThreatVersion, WorldLayer
+
+AUDITED_AS = "Threat model"
 
 
 def version_numbered(number: int | None) -> ThreatVersion:
@@ -37,6 +40,8 @@ def version_publish(
     latest = ThreatVersion.objects.aggregate(number=Max("number"))["number"] or 0
     version.number, version.state = latest + 1, State.CANDIDATE if latest else State.CURRENT
     version.save(force_insert=True)
+    if version.state == State.CURRENT:
+        audit(Change.PROMOTION, AUDITED_AS, {}, {"current version": version.number})
     version.world_layers.set(world)
     version.area_layers.set(of_areas)
     # From the records as they are now, since some may have changed during training.
@@ -55,9 +60,11 @@ def version_promote(version: ThreatVersion, progress: Progress = silent) -> None
         return
     if version.state == State.RETIRED:
         predictions_store(version, progress=progress)
-    _retire(ThreatVersion.objects.get(state=State.CURRENT))
+    _retire(replaced := ThreatVersion.objects.get(state=State.CURRENT))
     version.state = State.CURRENT
     version.save(update_fields=["state"])
+    before, after = ({"current version": each.number} for each in (replaced, version))
+    audit(Change.PROMOTION, AUDITED_AS, before, after)
 
 
 @transaction.atomic
@@ -67,6 +74,8 @@ def version_retire(version: ThreatVersion) -> None:
     version.refresh_from_db(fields=["state"])
     if version.state == State.CURRENT:
         raise InputError(_("The current version retires when another is promoted."))
+    name = f"version {version.number}"
+    audit(Change.PROMOTION, AUDITED_AS, {name: version.state}, {name: State.RETIRED})
     _retire(version)
 
 

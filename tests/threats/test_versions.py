@@ -4,8 +4,10 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import DatabaseError, transaction
 from scipy.stats import chisquare
 
+from accounts.audit import audit_trail
 from fieldfare.errors import CannotModelError, InputError
-from occurrences.models import Taxon
+from occurrences.models import DueRange, Taxon
+from occurrences.ranges.updating import ranges_mark_due
 from occurrences.taxa import taxa_ensure
 from tests.support.site import command, run_jobs
 from tests.support.threats import QUICK, QUICKLY
@@ -62,6 +64,12 @@ def test_a_version_that_fails_is_retrained_promoted_and_rolled_back(model, load,
     client.post("/api/threat-models/1/promote/")
     run_jobs()
     assert client.get(f"/api/threats/{taxon.pk}/").json() == before
+    trail = audit_trail().filter(subject="Threat model")
+    assert [(entry.actor, *entry.changes()) for entry in trail] == [
+        (manager, ("current version", 2, 1)),
+        (None, ("current version", 1, 2)),
+        (None, ("current version", None, 1)),
+    ]
     with pytest.raises(DatabaseError, match="Only the state"), transaction.atomic():
         ThreatVersion.objects.update(cutoff=2000)
 
@@ -71,7 +79,9 @@ def test_assess_agrees_with_the_file_command(model, flora, tmp_path):
     site, files = tmp_path / "site.csv", tmp_path / "files.csv"
     options = ["--assessments", flora.assessments, "--layer", flora.layer, *QUICKLY]
     options += ["--features", "paper", "--clean", "2A"]
+    ranges_mark_due(model.trained_on[:1])  # as a large import leaves them
     on_site = command("assess", *options, "--until", "2016-06-30", "--out", site)
+    assert not DueRange.objects.exists()
     alone = command("predict_threat", flora.records, *options, "--until", 2015, "--out", files)
 
     assert (on_site["version"], on_site["cutoff"], WorldLayer.objects.count()) == (2, 2015, 1)

@@ -33,7 +33,7 @@ def overview(request: HttpRequest) -> HttpResponse:
     page = versions.get_page(request.GET.get("page"))
     context = {
         "page": page,
-        "tests": field_tests(page) if page else [],
+        "tests": field_tests(list(page)) if page else [],
         "assessed": match_counts().get("standing"),
         "has_layers": WorldLayer.objects.filter(in_use=True).exists,
     }
