@@ -30,6 +30,7 @@ def run(progress: Progress) -> None:
     with TemporaryDirectory() as scratch:
         progress(0, "Simulating an island and its species")
         scenario = simulate(Path(scratch))
+        progress(0.02, "Measuring the ranges of a simulated flora")
         # First, so that the island's reports are the latest.
         add_flora(flora := simulate_flora(Path(scratch)))
         area = add_island(scenario, part_of(progress, 0.05, 0.15))
@@ -40,9 +41,10 @@ def run(progress: Progress) -> None:
             settings=Settings(),
             progress=part_of(progress, 0.15, 0.7),
         )
-        retraining = part_of(progress, 0.7, 0.85, "Retraining ")
+        retraining = part_of(progress, 0.7, 0.85, "Retraining: ")
         versions_retrain(area=area, until=scenario.retrain_cutoff, progress=retraining)
-        add_risk_map(scenario, area, part_of(progress, 0.85, 0.93))
+        add_risk_map(scenario, area, part_of(progress, 0.85, 0.92, "Risk map: "))
+        progress(0.92, "Adding people, their reports and reviews")
         report_and_review(scenario)
         add_threat_model(flora, part_of(progress, 0.93, 1, "Extinction risk: "))
 

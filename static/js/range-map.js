@@ -15,7 +15,7 @@ const drawn = L.featureGroup().addTo(map);
 const renderer = L.canvas();
 const show = (geometry, style) => L.geoJSON(geometry, { renderer, coordsToLatLng, style, interactive: false }).addTo(drawn);
 show(hull, { color: "#b34400", weight: 2, fillOpacity: 0.1 });
-if (cells) show(cells, { color: "#0b62a4", weight: 1, fillOpacity: 0.5, smoothFactor: 0 });
+if (cells) show(cells, { color: "#0b62a4", weight: 3, fillOpacity: 0.5, smoothFactor: 0 });
 corners.forEach(({ longitude, latitude }, index) => {
   pin(coordsToLatLng([longitude, latitude]), { renderer, radius: 6, weight: 2, fillColor: "#d55e00" })
     .bindTooltip(String(index + 1), { permanent: corners.length <= MOST_LABELS, direction: "top", offset: [0, -4], className: "corner-number" })
