@@ -44,7 +44,8 @@ def version_train(
     # A large import leaves these to a worker, and explanations are withheld until they are done.
     ranges_catch_up()
     threats_catch_up()
-    world = list(WorldLayer.objects.filter(in_use=True))
+    # In the order given, as `predict_threat` reads them: a seed's draws follow the columns.
+    world = list(WorldLayer.objects.filter(in_use=True).order_by("pk"))
     of_areas = area_layers_offered() if recipe.area_layers else []
     layers, records = layers_to_read(world, of_areas), SiteRecords()
     labels = labels[labels.index.isin(records.taxa.index)]
