@@ -38,8 +38,10 @@ def copy_out(rows: QuerySet, columns: dict[str, type]) -> pd.DataFrame:
     """Return fields or annotations of a query set. A type not in ARROW_TYPES means a date."""
     sql, parameters = rows.values_list(*columns).query.sql_with_params()
     text = io.BytesIO()
-    statement = f"COPY ({sql}) TO STDOUT (FORMAT csv, HEADER)"
-    with connection.cursor() as cursor, cursor.copy(statement, parameters) as copy:
+    # Django's cursor takes no parameters for COPY while it logs queries.
+    query = connection.ops.compose_sql(sql, parameters)  # type: ignore[attr-defined]
+    statement = f"COPY ({query}) TO STDOUT (FORMAT csv, HEADER)"
+    with connection.cursor() as cursor, cursor.copy(statement) as copy:
         text.writelines(copy)
     text.seek(0)
     types = {name: ARROW_TYPES.get(kind, pa.timestamp("s")) for name, kind in columns.items()}
