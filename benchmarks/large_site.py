@@ -73,7 +73,7 @@ def grow_to(reports: int) -> None:
 
 
 def fill(reports: int) -> None:
-    """Bring the open site to this size, with its scores, ranges and an audit trail to match."""
+    """Bring the open site to this size, with scores, ranges, flags and an audit trail to match."""
     from django.db import connection
 
     from accounts.audit import Change, Via
@@ -84,6 +84,7 @@ def fill(reports: int) -> None:
     from models_app.models import ModelVersion
     from occurrences.models import Observation
     from occurrences.ranges.updating import ranges_catch_up
+    from occurrences.reviewing.receivers import screen_due
     from validation.scoring import version_score
 
     if Observation.objects.count() >= reports:
@@ -98,6 +99,7 @@ def fill(reports: int) -> None:
     )
     grow_to(reports)
     ranges_catch_up()
+    screen_due()
     for version in ModelVersion.objects.all():
         version_score(version)
     connection.cursor().execute("VACUUM ANALYZE")

@@ -1,15 +1,17 @@
-"""Points gathered for a map, so that a reply's size depends on the screen and not on the data."""
+"""Points gathered for a map, so that neither a reply nor its work grows with the data."""
 
+from collections import defaultdict
+from statistics import fmean
 from typing import Any
 
 from django import forms
-from django.db.models import Avg, Count, F, Min, QuerySet
-from django.db.models.functions import Floor
+from django.db.models import QuerySet
 
 from occurrences.bulk import latitude_of, longitude_of
 from occurrences.places import box, shown_in
 
 CLUSTERS_ACROSS = 110
+MOST_GATHERED = 2000
 
 
 class Viewport(forms.Form):
@@ -19,19 +21,21 @@ class Viewport(forms.Form):
     north = forms.FloatField(min_value=-90, max_value=90)
 
 
-def clusters(reports: QuerySet, viewport: dict[str, float], *, kind: Any) -> list[list[Any]]:
-    """Return [longitude, latitude, count, kind, a report's id] for reports with a `shown_point`."""
+def clusters(reports: QuerySet, viewport: dict[str, float], *, kind: Any) -> dict[str, Any]:
+    """Gather the latest reports in view, and say whether that is `partial`.
+
+    Each of the `points` is [longitude, latitude, count, kind, a report's id].
+    """
     west, south, east, north = (viewport[side] for side in Viewport.base_fields)
     step = max(east - west, north - south, 1e-6) / CLUSTERS_ACROSS
-    groups = (
-        reports.filter(shown_in(box(west, south, east, north)))
-        .annotate(x=longitude_of("shown_point"), y=latitude_of("shown_point"), kind=kind)
-        .values("kind", column=Floor(F("x") / step), row=Floor(F("y") / step))
-        .annotate(longitude=Avg("x"), latitude=Avg("y"), count=Count("*"), first=Min("pk"))
-    )
-    return [
-        [round(longitude, 6), round(latitude, 6), *rest]
-        for longitude, latitude, *rest in groups.values_list(
-            "longitude", "latitude", "count", "kind", "first"
-        )
-    ]
+    in_view = reports.filter(shown_in(box(west, south, east, north))).order_by("-pk")
+    place = longitude_of("shown_point"), latitude_of("shown_point")
+    latest = list(in_view.values_list(*place, kind, "pk")[: MOST_GATHERED + 1])
+    groups = defaultdict(list)
+    for x, y, its_kind, pk in latest[:MOST_GATHERED]:
+        groups[its_kind, x // step, y // step].append((x, y, pk))
+    points = []
+    for (its_kind, _, _), group in groups.items():
+        xs, ys, ids = zip(*group, strict=True)
+        points.append([round(fmean(xs), 6), round(fmean(ys), 6), len(ids), its_kind, min(ids)])
+    return {"points": points, "partial": len(latest) > MOST_GATHERED}

@@ -57,7 +57,7 @@ class Mark(NamedTuple):
 
 
 def map_points(viewer: Viewer, chosen: ReportFilter, view: View) -> dict[str, Any]:
-    """Return `points` shaped as `clusters` does, and whether some places are left out."""
+    """Return what `clusters` does, but with one real report for each point."""
     given = {name: value for name, value in chosen.form.cleaned_data.items() if value}
     statuses = [given["status"]] if "status" in given else [Status.UNVERIFIED, Status.VERIFIED]
     reports = chosen.qs

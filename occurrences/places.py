@@ -4,7 +4,8 @@ import math
 
 from django.contrib.gis.geos import GEOSGeometry, Point, Polygon
 from django.contrib.gis.measure import Distance
-from django.db.models import Q
+from django.db.models import Case, Q, When
+from django.db.models.lookups import IsNull
 
 SHORTEST_DEGREE_KM = 110.5
 
@@ -16,7 +17,7 @@ def box(west: float, south: float, east: float, north: float) -> Polygon:
 
 
 def shown_in(shape: GEOSGeometry) -> Q:
-    return _indexed(box(*shape.extent)) & Q(shown_point__intersects=shape)
+    return _indexed(box(*shape.extent)) & _unestimated(Q(shown_point__intersects=shape))
 
 
 def shown_near(place: Point, km: float) -> Q:
@@ -26,7 +27,15 @@ def shown_near(place: Point, km: float) -> Q:
     if west < -180 or east > 180:
         west, east = -180, 180
     bounds = box(west, place.y - up, east, place.y + up)
-    return _indexed(bounds) & Q(shown_point__distance_lte=(place, Distance(km=km)))
+    return _indexed(bounds) & _unestimated(Q(shown_point__distance_lte=(place, Distance(km=km))))
+
+
+def _unestimated(condition: Q) -> Q:
+    """Hide a condition from the planner, which would take it to leave almost no candidate.
+
+    It would then sort all the reports of a crowded place to find the latest few.
+    """
+    return Q(IsNull(Case(When(condition, then=True)), False))
 
 
 def _indexed(bounds: Polygon) -> Q:

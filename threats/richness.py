@@ -1,22 +1,21 @@
 """How many taxa that are likely threatened have been recorded in each square."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from typing import Any
 
-from django.db.models import Func, Max, Min, QuerySet
-from django.db.models.functions import Floor
-
 from accounts.access import Viewer
-from occurrences.models import Observation, Taxon
+from occurrences.models import Taxon
 from occurrences.models.observation import PUBLIC_CELLS_PER_DEGREE
 from occurrences.ranges.records import COUNTABLE, LEFT_OUT, range_sources
+from occurrences.ranges.squares import SQUARE_DEGREES, Square, square_of, squares_of
 from occurrences.visibility import observations_for
 from threats.models import ThreatVersion
 from threats.selectors import CAVEAT, priorities, threat_table
 
 PUBLIC_CELL = 1 / PUBLIC_CELLS_PER_DEGREE
 # In degrees. Each is a part of a public cell, or holds whole ones.
-SIZES = (0.05, PUBLIC_CELL, 1.0, 2.0, 5.0)
+SIZES = (SQUARE_DEGREES, PUBLIC_CELL, 1.0, 2.0, 5.0)
 FEWEST_ACROSS = 12
 
 
@@ -27,20 +26,19 @@ def richness_for(
 
     An invasive taxon is left out, and so is a subspecies whose species is here to count for it.
     """
-    from occurrences.bulk import latitude_of, longitude_of
-
     likely = threat_table(version).filter(threatened=True, invasive=False)
     taxa = likely.exclude(species_key__in=Taxon.objects.values("key")).values_list("pk", flat=True)
-    counts_for = {source: taxon for taxon, source in range_sources(list(taxa))}
-    reports = observations_for(viewer).filter(COUNTABLE, ~LEFT_OUT, taxon__in=counts_for)
-    axes = longitude_of("shown_point"), latitude_of("shown_point")
-    size = size or _fitting_size(reports, *axes)
+    recorded = squares_of(taxon_ids := list(taxa))
+    size = size or _fitting_size([square for own in recorded.values() for square in own])
     if size < PUBLIC_CELL:
-        reports = reports.filter(exact=True, obscured=False)  # type: ignore[misc]
-    column, row = (Floor(axis / size) for axis in axes)
-    squares = defaultdict(set)
-    for x, y, source in reports.order_by().values_list(column, row, "taxon").distinct():
-        squares[min(x, 180 / size - 1), min(y, 90 / size - 1)].add(counts_for[source])
+        for taxon, square in _hidden_but_shown_to(viewer, taxon_ids):
+            recorded.setdefault(taxon, []).append(square)
+    squares, across = defaultdict(set), round(size / SQUARE_DEGREES)
+    last_column, last_row = 180 / size - 1, 90 / size - 1
+    for taxon, own in recorded.items():
+        for column, row, hidden in own:
+            if size >= PUBLIC_CELL or not hidden:
+                squares[min(column // across, last_column), min(row // across, last_row)].add(taxon)
     waiting = set(priorities(version).values_list("pk", flat=True))
     features = [
         {
@@ -53,9 +51,17 @@ def richness_for(
     return {"type": "FeatureCollection", "size": size, "note": CAVEAT, "features": features}
 
 
-def _fitting_size(reports: QuerySet[Observation], x: Func, y: Func) -> float:
-    spans = reports.aggregate(x=Max(x) - Min(x), y=Max(y) - Min(y))
-    across = max(span or 0 for span in spans.values())
+def _hidden_but_shown_to(viewer: Viewer, taxon_ids: list[int]) -> Iterator[tuple[int, Square]]:
+    counts_for = {source: taxon for taxon, source in range_sources(taxon_ids)}
+    reports = observations_for(viewer).filter(COUNTABLE, ~LEFT_OUT, taxon__in=counts_for)
+    shown = reports.filter(hidden=True, exact=True, obscured=False).order_by()  # type: ignore[misc]
+    for source, column, row in shown.values_list("taxon", *square_of("shown_point")).distinct():
+        yield counts_for[source], (int(column), int(row), False)
+
+
+def _fitting_size(squares: list[Square]) -> float:
+    axes = list(zip(*squares, strict=True))[:2]
+    across = SQUARE_DEGREES * max((max(axis) - min(axis) for axis in axes), default=0)
     return max((size for size in SIZES if size * FEWEST_ACROSS <= across), default=SIZES[0])
 
 

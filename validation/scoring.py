@@ -64,9 +64,8 @@ def _rescore(version: ModelVersion, changed_ids: list[int]) -> None:
     }
     if not cells:
         return
-    outdated = scores.filter(cell__in=cells)
-    ids = {*changed_ids, *outdated.values_list("observation", flat=True)}
-    outdated.delete()
+    ids = {*changed_ids, *scores.filter(cell__in=cells).values_list("observation", flat=True)}
+    scores.filter(observation__in=ids).delete()
     _store(version, reports_to_score(version, Observation.objects.filter(pk__in=ids)))
     _summarise(version)
 

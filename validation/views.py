@@ -104,8 +104,7 @@ def version_points(request: SignedInRequest, pk: int) -> JsonResponse:
     if not viewport.is_valid():
         return JsonResponse(viewport.errors, status=400)
     counted = observations_for(request.user).filter(scores__version=pk, scores__outcome__in=COUNTED)
-    points = clusters(counted, viewport.cleaned_data, kind=F("scores__outcome"))
-    return JsonResponse({"points": points})
+    return JsonResponse(clusters(counted, viewport.cleaned_data, kind=F("scores__outcome")))
 
 
 @for_managers

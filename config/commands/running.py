@@ -66,6 +66,7 @@ def worker() -> None:
     """Run one more job worker."""
     from jobs.worker import work
 
+    os.nice(10)  # pages come first, even during an hour of training
     work()
 
 

@@ -47,6 +47,7 @@ class TaxonRange(models.Model):
     centroid_longitude = models.FloatField()
     centroid_latitude = models.FloatField()
     drawing = models.JSONField(null=True, help_text="Its shape, kept when it is first asked for.")
+    squares = models.JSONField(null=True, help_text="Where it occurs, kept in the same way.")
 
     objects = FullRanges()
     with_public = models.Manager()  # noqa: DJ012

@@ -31,7 +31,7 @@ class RangeSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = TaxonRange
-        exclude = ["id", "drawing"]
+        exclude = ["id", "drawing", "squares"]
 
     def get_note(self, stored: TaxonRange) -> str:
         return CAVEAT

@@ -25,7 +25,7 @@ def ranges_for(viewer: Viewer) -> QuerySet[TaxonRange]:
         ranges = TaxonRange.objects.all()
     else:
         ranges = TaxonRange.with_public.filter(Q(public=False) & in_full | public & ~in_full)
-    return ranges.select_related("taxon").defer("drawing")
+    return ranges.select_related("taxon").defer("drawing", "squares")
 
 
 def is_due(taxon: Taxon) -> bool:

@@ -1,6 +1,7 @@
 """What an expert weighs beside a report. No model has a part in it."""
 
-from django.contrib.gis.db.models.functions import Distance
+from django.contrib.gis.db.models.functions import Distance, GeometryDistance
+from django.contrib.gis.geos import Point
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 
 from accounts.models import User
@@ -18,10 +19,18 @@ def verified_nearby(report: Observation, viewer: User) -> QuerySet[Observation]:
     verified = observations_for(viewer).filter(status=Status.VERIFIED)
     if report.taxon_id:
         verified = verified.filter(taxon=report.taxon_id)
-    near = verified.filter(shown_near(report.point, NEARBY_KM))
-    found = near.exclude(finding=Finding.NOT_FOUND).exclude(pk=report.pk)
+    found = verified.exclude(finding=Finding.NOT_FOUND).exclude(pk=report.pk)
     measured = found.annotate(distance=Distance("shown_point", report.point))
-    return measured.prefetch_related("taxon").order_by("distance", "pk")[:MOST_NEARBY]
+    near = measured.filter(shown_near(report.point, _km_holding_enough(measured, report.point)))
+    return near.prefetch_related("taxon").order_by("distance", "pk")[:MOST_NEARBY]
+
+
+def _km_holding_enough(measured: QuerySet, place: Point) -> float:
+    """The index gives the nearest in degrees. The nearest on the ground are no further off."""
+    open_ones = measured.filter(shown_near(place, NEARBY_KM), hidden=False)
+    nearest = open_ones.order_by(GeometryDistance("point", place))[:MOST_NEARBY]
+    kms = [distance.km for distance in nearest.values_list("distance", flat=True)]
+    return min(max(kms) + 0.001, NEARBY_KM) if len(kms) == MOST_NEARBY else NEARBY_KM
 
 
 def observer_record(report: Observation) -> dict[str, dict[str, int]] | None:

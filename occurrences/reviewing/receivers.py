@@ -11,10 +11,13 @@ from accounts.signals import user_deleted
 from occurrences.models import Observation, Status
 from occurrences.models.flag import FlagKind, Screening
 from occurrences.models.review import Comment
+from occurrences.models.rollup import monthly_finds
 from occurrences.signals import observations_changed
 
 # More waiting reports than this are left to the worker, so that an import is not held up.
 FEW_REPORTS = 25
+# So is a report of a taxon with more verified finds, since the checks read them all.
+FEW_FINDS = 10_000
 CLEARED_BY_VERIFYING = [FlagKind.FIRST_IN_REGION, FlagKind.FAR, FlagKind.OUT_OF_SEASON]
 
 
@@ -29,15 +32,21 @@ def follow_observations(observations: QuerySet[Observation], **signal: Any) -> N
     outdated = _mark_stale(observations.filter(status=Status.VERIFIED))
     waiting = observations.filter(status=Status.UNVERIFIED).values_list("pk", flat=True)
     ids = list(waiting[: FEW_REPORTS + 1])
-    if 0 < len(ids) <= FEW_REPORTS:
+    is_slow = len(ids) > FEW_REPORTS or (ids and _finds_to_compare(ids) > FEW_FINDS)
+    if ids and not is_slow:
         _screen(Observation.objects.filter(pk__in=ids))
-    if outdated or len(ids) > FEW_REPORTS:
+    if outdated or is_slow:
         screen_due.defer()
 
 
 @app.task
 def screen_due() -> None:
     _screen(Observation.objects.filter(Q(screening__isnull=True) | Q(screening__stale=True)))
+
+
+def _finds_to_compare(ids: list[int]) -> int:
+    taxa = Observation.objects.filter(pk__in=ids).exclude(taxon=None)
+    return sum(map(sum, monthly_finds(taxa.values_list("taxon", flat=True)).values()))
 
 
 def _screen(reports: QuerySet[Observation]) -> None:

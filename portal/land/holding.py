@@ -87,7 +87,8 @@ class Holding:
         self, versions: list[ModelVersion], area: StudyArea, land: shapely.MultiPolygon
     ) -> list[Habitat]:
         lattice = Lattice(land)
-        finds = self._finds_around(lattice) if any(v.taxon.invasive for v in versions) else None
+        invaders = [key for v in versions if v.taxon.invasive for key in _keys_of(v.taxon)]
+        finds = self._finds_around(lattice, invaders) if invaders else None
         habitats = []
         for version in versions:
             values = lattice.values(self._raster(version))
@@ -100,12 +101,14 @@ class Holding:
                 habitats.append(Habitat(version, mapped, float(km2.sum()), **threat))
         return habitats
 
-    def _finds_around(self, lattice: Lattice) -> pd.DataFrame:
+    def _finds_around(self, lattice: Lattice, keys: list[str]) -> pd.DataFrame:
         """Only points that the viewer may see, or a few distances would fix a hidden one."""
         middle = lattice.places[[len(lattice.places) // 2]]
         km = nearest(lattice.places, middle)[0].max() + REACH_KM
         around = shown_near(Point(middle[0].tolist(), srid=4326), float(km))
-        finds = observations_for(self.viewer).filter(
+        taxa = Taxon.with_merged.filter(Q(key__in=keys) | Q(species_key__in=keys))
+        named = observations_for(self.viewer).filter(taxon__in=[t.pk for t in taxa.only("pk")])
+        finds = named.filter(
             around & Q(exact=True), obscured=False, status=Status.VERIFIED, wild=True
         )
         rows = finds.exclude(finding=Finding.NOT_FOUND).annotate(
@@ -121,8 +124,12 @@ def _shape(boundary: GEOSGeometry) -> shapely.Geometry:
     return shapely.from_wkb(bytes(boundary.wkb))
 
 
+def _keys_of(taxon: Taxon) -> list[str]:
+    return [taxon.key, *(member.key for member in taxon.members.all())]
+
+
 def _of_taxon(finds: pd.DataFrame, taxon: Taxon) -> pd.DataFrame:
-    keys = [taxon.key, *(member.key for member in taxon.members.all())]
+    keys = _keys_of(taxon)
     return finds[finds["key"].isin(keys) | finds["species_key"].isin(keys)]
 
 

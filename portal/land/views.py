@@ -1,6 +1,5 @@
 import json
 
-from django.core.paginator import Paginator
 from django.db.models import Case, Q, Value, When
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -40,7 +39,11 @@ def holding(request: SignedInRequest, kind: str, pk: str) -> HttpResponse:
     land, held = land_of(request.user, kind, pk)
     habitats = held.habitats()
     named = [h for h in habitats if str(h.version.pk) == request.GET.get("map")]
-    reports = held.reports().select_related("taxon", "observer").order_by("-pk")
+    # Paged by id and never counted, since a county may hold most of a million.
+    reports = held.reports().prefetch_related("taxon", "observer").order_by("-pk")
+    if (before := request.GET.get("before", "")[:18]).isascii() and before.isdecimal():
+        reports = reports.filter(pk__lt=before)
+    rows = list(reports[: REPORTS_PER_PAGE + 1])
     context = {
         "land": land,
         "kind": kind,
@@ -49,7 +52,8 @@ def holding(request: SignedInRequest, kind: str, pk: str) -> HttpResponse:
         "habitats": habitats,
         "threats": [habitat for habitat in habitats if habitat.uninvaded_km2 is not None],
         "shown": next(iter(named or habitats), None),
-        "page": Paginator(reports, REPORTS_PER_PAGE).get_page(request.GET.get("page")),
+        "reports": rows[:REPORTS_PER_PAGE],
+        "older": rows[-2].pk if len(rows) > REPORTS_PER_PAGE else None,
     }
     return render(request, "portal/land/holding.html", context)
 
@@ -61,7 +65,7 @@ def points(request: SignedInRequest, kind: str, pk: str) -> JsonResponse:
     if viewport.errors:
         return JsonResponse(viewport.errors, status=400)
     dot = Case(When(status=Status.VERIFIED, then=Value("report")), default=Value("unverified"))
-    return JsonResponse({"points": clusters(reports, viewport.cleaned_data, kind=dot)})
+    return JsonResponse(clusters(reports, viewport.cleaned_data, kind=dot))
 
 
 @for_volunteers

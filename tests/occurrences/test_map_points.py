@@ -1,10 +1,14 @@
 import numpy as np
 import pytest
 from django.contrib.gis.geos import Point
+from django.db.models import F
+from pyproj import Geod
 from scipy.spatial import KDTree
 
-from occurrences import map_points
+from occurrences import clusters, map_points
 from occurrences.models import Observation
+from occurrences.reviewing.evidence import MOST_NEARBY, verified_nearby
+from occurrences.visibility import observations_for
 from tests.support.site import person, submit
 
 UTAH = {"west": -112.5, "south": 40, "east": -111.5, "north": 41}
@@ -64,3 +68,24 @@ def test_the_map_says_when_it_shows_only_the_latest(client, thistle, monkeypatch
     store(thistle, [(-112, 40.1), (-112, 40.5), (-112, 40.9)])
     assert drawn(client, source="test")["partial"]
     assert not drawn(client)["partial"]
+
+
+def test_clusters_hold_the_latest_reports_and_say_so(thistle, manager, monkeypatch):
+    store(thistle, [(-112, 40.1), (-111.9, 40.5), (-111.9, 40.5002), (0, 0)])
+    oldest, second = Observation.objects.order_by("pk").values_list("pk", flat=True)[:2]
+    pair = [-111.9, 40.5001, 2, "found", second]
+
+    def gathered():
+        return clusters.clusters(observations_for(manager), UTAH, kind=F("finding"))
+
+    assert gathered() == {"points": [pair, [-112, 40.1, 1, "found", oldest]], "partial": False}
+    monkeypatch.setattr(clusters, "MOST_GATHERED", 2)
+    assert gathered() == {"points": [pair], "partial": True}
+
+
+def test_the_finds_nearby_are_the_nearest_on_the_ground(thistle, volunteer, manager):
+    places = np.random.default_rng(0).uniform(-0.1, 0.1, (300, 2)) + np.array([20, 70])
+    store(thistle, places.tolist(), vouched=True)
+    metres = Geod(ellps="sphere").inv([20] * 300, [70] * 300, *places.T)[2]
+    near = verified_nearby(submit(volunteer, thistle, (20, 70)), manager)
+    assert [int(each.source_id) for each in near] == np.argsort(metres)[:MOST_NEARBY].tolist()

@@ -72,3 +72,12 @@ def test_a_bad_boundary_is_refused_with_its_cause(island, client, volunteer):
         file = SimpleUploadedFile("farm.geojson", text.encode())
         assert cause in client.post("/land/", {"name": "Farm", "file": file}).text
     assert not Property.objects.exists()
+
+
+def test_the_lands_reports_are_paged_from_the_latest(island, client, manager):
+    region = island.area.regions.first()
+    client.force_login(manager)
+    first = client.get(url := f"/land/regions/{region.pk}/").context
+    second = client.get(url, {"before": first["older"]}).context
+    listed = client.get(f"/api{url}reports/", {"page_size": 20}).json()["results"]
+    assert [each.pk for each in first["reports"] + second["reports"]] == [r["id"] for r in listed]

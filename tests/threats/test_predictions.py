@@ -122,6 +122,18 @@ def test_richness_counts_each_threatened_taxon_once_in_a_square(model, client):
     assert client.get("/api/threats/richness/", {"size": 0.001}).status_code == 400
 
 
+def test_kept_squares_follow_a_report_that_is_hidden_later(model):
+    def squares():
+        return richness_for(AnonymousUser(), model, 0.05)["features"]
+
+    first = squares()
+    assert first and squares() == first
+    Observation.objects.update(private=True)
+    assert squares() == []
+    ranges_catch_up()
+    assert squares() == []
+
+
 def test_lists_take_a_fixed_number_of_queries(model, client, django_assert_max_num_queries):
     for url in ("/explore/threats/", "/explore/threats/priorities/", "/api/threats/"):
         with django_assert_max_num_queries(10):

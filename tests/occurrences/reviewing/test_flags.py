@@ -2,6 +2,7 @@ from datetime import date
 
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from procrastinate.contrib.django.models import ProcrastinateJob
 
 from occurrences.models import Observation
 from occurrences.models.flag import Screening
@@ -74,6 +75,16 @@ def test_evidence_does_not_depend_on_a_point_that_the_expert_may_not_see(
         (near,) = verified_nearby(report, expert)
         seen.append((findings(report), near.shown_point.coords, near.distance))
     assert seen[0] == seen[1]
+
+
+def test_a_report_of_a_common_taxon_is_checked_by_the_worker(volunteer, thistle, monkeypatch):
+    monkeypatch.setattr("occurrences.reviewing.receivers.FEW_FINDS", 1)
+    imported(thistle, 2, vouched=True)
+    report = submit(volunteer, thistle, accuracy_m=2000)
+    assert not Screening.objects.filter(observation=report).exists()
+    assert ProcrastinateJob.objects.filter(task_name=screen_due.name).exists()
+    screen_due()
+    assert "poor_accuracy" in findings(report)
 
 
 def test_the_queue_takes_no_more_queries_when_it_is_longer(client, expert, volunteer, thistle):
