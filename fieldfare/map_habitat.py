@@ -12,7 +12,7 @@ import pandas as pd
 from fieldfare.card.card import model_card
 from fieldfare.diagnostics.stored import StoredModel
 from fieldfare.errors import CannotModelError, InputError
-from fieldfare.field_test.eligibility import may_train
+from fieldfare.field_test.eligibility import may_train, searches_as_finds
 from fieldfare.field_test.files import rows_of_taxon
 from fieldfare.field_test.scoring import cell_size_m
 from fieldfare.progress import Progress, part_of, silent
@@ -85,7 +85,7 @@ def map_habitat(
                     presence_cells=on_grid,
                     group_cells=group,
                     group_taxa=pd.factorize(group.index)[0],
-                    absence_cells=cells(own[own["finding"] == "not_found"].assign(finding="found")),
+                    absence_cells=cells(searches_as_finds(own)),
                     stack=stack,
                     out_dir=draft,
                     settings=settings or Settings(),

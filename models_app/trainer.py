@@ -14,7 +14,7 @@ import pandas as pd
 from django.utils import timezone
 
 from fieldfare.errors import InputError
-from fieldfare.field_test.eligibility import may_train
+from fieldfare.field_test.eligibility import may_train, searches_as_finds
 from fieldfare.field_test.scoring import site_side_m
 from fieldfare.progress import Progress
 from fieldfare.rasters.stack import LayerStack
@@ -26,7 +26,7 @@ from models_app.models import Kind, ModelVersion
 from models_app.models.terms import terms_in_force
 from models_app.versions import require_past_cutoff
 from occurrences.frames import observations_in, report_frame
-from occurrences.models import Finding, StudyArea, Taxon
+from occurrences.models import StudyArea, Taxon
 
 
 @dataclass(frozen=True)
@@ -89,10 +89,8 @@ class Trainer:
         presences = found[is_presence]
         cutoff = until or _latest_day(presences)
 
-        searches = reports[_of(order, reports) & reports["finding"].eq(Finding.NOT_FOUND)]
-        sound = may_train(
-            searches.assign(finding=Finding.FOUND), until=until, max_error_m=terms.max_error_m
-        )
+        searches = searches_as_finds(reports[_of(order, reports)])
+        sound = may_train(searches, until=until, max_error_m=terms.max_error_m)
         group, absences = (
             rows[~(rows["last_day"] > pd.Timestamp(cutoff))]
             for rows in (found[~is_presence], searches[sound])

@@ -32,7 +32,7 @@ def _about(sites: int) -> str:
 def _pattern(figures: dict[str, Any], falls_short: bool) -> str:
     verdict = figures["verdict"]
     if verdict == Verdict.SUPPORTED:
-        return _("It catches at least %(low)s of sites, which meets the target: keep using it.")
+        return _("It catches at least %(low)s of sites, which meets the target: rely on it.")
     if verdict == Verdict.BELOW_TARGET:
         return _("It catches at most %(high)s of sites, short of %(target)s: retrain it.")
     if not figures["reports"]:

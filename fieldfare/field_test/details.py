@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from rasterio.io import DatasetReader
 
 from fieldfare.field_test.criteria import COUNTED, Outcome
-from fieldfare.field_test.eligibility import may_train, outcomes
+from fieldfare.field_test.eligibility import may_train, outcomes, searches_as_finds
 from fieldfare.field_test.landscape import Landscape
 from fieldfare.field_test.scoring import MapOnTrial, score_reports
 from fieldfare.metrics import auc, boyce_index
@@ -87,7 +87,7 @@ def _against_searches(
 ) -> dict[str, Any]:
     """A search that found nothing must pass the same checks as a sighting."""
     searches = scored[scored["outcome"] == Outcome.NOT_FOUND]
-    searches = _would_count(searches.assign(finding="found", no_harm=False), trial)
+    searches = _would_count(searches_as_finds(searches), trial)
     specificity = rate_of(~searches["suitable"])["rate"]
     figures = {"reports": len(searches), "specificity": specificity, "tss": None, "auc": None}
     if len(searches) and len(tested):

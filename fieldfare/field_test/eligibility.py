@@ -36,6 +36,11 @@ def may_train(
     return sound & (reports["last_day"] <= pd.Timestamp(until)).to_numpy(bool)
 
 
+def searches_as_finds(reports: pd.DataFrame) -> pd.DataFrame:
+    """Return the searches that found nothing, relabelled to face a sighting's other checks."""
+    return reports[reports["finding"] == "not_found"].assign(finding="found", no_harm=False)
+
+
 def outcomes(reports: pd.DataFrame, *, cutoff: date | None, max_error_m: float) -> NDArray[np.str_]:
     """Return each report's Outcome. Of repeated reports, the first in the frame counts.
 
