@@ -37,7 +37,7 @@ def scores_section(model: StoredModel) -> Section:
     blocks: list[Block] = [
         Text(
             "Training figures come from the cells that the model saw, and a forest's from the "
-            "trees that did not see each cell. Random folds hold out scattered cells. Spatial "
+            "trees that did not see each cell. Random folds hold out scattered sites. Spatial "
             "blocks hold out whole districts, and are the best guide to new places."
         ),
         measures_table(model, ENSEMBLE, f"The ensemble, under its rule {model.summary['rule']}"),

@@ -13,9 +13,10 @@ from numpy.typing import NDArray
 
 from fieldfare.errors import InputError
 from fieldfare.field_test.outside_maps import draw_suitable
-from fieldfare.metrics import threshold_for_sensitivity
 from fieldfare.progress import Progress, silent
+from fieldfare.suitability.cutoffs import share_held, threshold_holding
 from fieldfare.suitability.ensemble import Cutoff, Ensemble, combine
+from fieldfare.suitability.folds import site_votes
 from fieldfare.suitability.predictions import ENSEMBLE, Predictions, Scores
 from fieldfare.suitability.rule import SensitivityRule, VotesRule, parse_rule
 from fieldfare.suitability.settings import Settings
@@ -49,20 +50,17 @@ class TrainedMap:
         return {f"votes:{votes}": votes for votes in range(len(self.ensemble.members), 0, -1)}
 
     def sensitivity_rules(self) -> dict[str, float]:
-        shares = SENSITIVITIES if ENSEMBLE in self.predictions.spatial else ()
-        return {f"sensitivity:{share}": self.threshold_holding(share) for share in shares}
+        return {f"sensitivity:{share}": self.threshold_holding(share) for share in SENSITIVITIES}
 
     def threshold_holding(self, share: float) -> float:
-        held_out = self.predictions.spatial[ENSEMBLE][self.rows.presence]
-        return threshold_for_sensitivity(held_out, share)
+        held_out = self.predictions.random[ENSEMBLE][self.rows.presence]
+        return threshold_holding(share, held_out, site_votes(self.rows))
 
-    def sensitivity(self, cutoff: Cutoff, held_out: Scores) -> float | None:
-        if ENSEMBLE not in held_out:
-            return None
+    def caught(self, cutoff: Cutoff, held_out: Scores) -> NDArray[np.bool_]:
         members = self.ensemble.members
         scores, thresholds = [held_out[m.name] for m in members], [m.threshold for m in members]
         prediction = combine(held_out[ENSEMBLE], scores, thresholds, cutoff)
-        return float(prediction.suitable[self.rows.presence].mean())
+        return prediction.suitable[self.rows.presence] == 1
 
 
 def cutoff_for(rule: str, trained: TrainedMap | None) -> Cutoff:
@@ -74,7 +72,7 @@ def cutoff_for(rule: str, trained: TrainedMap | None) -> Cutoff:
         parsed = parse_rule(rule)
         if isinstance(parsed, VotesRule) and parsed.votes <= len(trained.ensemble.members):
             return Cutoff("votes", parsed.votes)
-        if isinstance(parsed, SensitivityRule) and trained.sensitivity_rules():
+        if isinstance(parsed, SensitivityRule):
             return Cutoff("suitability", trained.threshold_holding(parsed.share))
     others = [*trained.votes_rules(), *trained.sensitivity_rules()] if trained else []
     choices = ", ".join(["threshold:X with X from 0 to 1", *others])
@@ -99,16 +97,14 @@ def save_recut(
 ) -> tuple[Settings, dict[str, Any]]:
     """Store the ensemble under another rule. Return its settings and summary."""
     cutoff = cutoff_for(rule, trained)
-    spatial = trained.sensitivity(cutoff, trained.predictions.spatial)
-    sensitivities = {
-        "held_out_sensitivity": trained.sensitivity(cutoff, trained.predictions.random),
-        "spatial_sensitivity": spatial,
-    }
-    if not rule.startswith("threshold:"):
-        settings = replace(settings, rule=rule)
-    elif spatial is not None:
+    caught, blocks = trained.caught(cutoff, trained.predictions.random), trained.predictions.spatial
+    spatial = float(trained.caught(cutoff, blocks).mean()) if ENSEMBLE in blocks else None
+    sensitivities = {"held_out_sensitivity": float(caught.mean()), "spatial_sensitivity": spatial}
+    if rule.startswith("threshold:"):
         # A retrained model has another scale, so it keeps the share that this threshold holds.
-        settings = replace(settings, rule=f"sensitivity:{max(math.ceil(spatial * 100), 1) / 100}")
+        percent = math.ceil(100 * share_held(caught, site_votes(trained.rows)))
+        rule = f"sensitivity:{max(percent, 1) / 100}"
+    settings = replace(settings, rule=rule)
     summary = summary | {"cutoff": asdict(cutoff), "ensemble": summary["ensemble"] | sensitivities}
     ensemble = replace(trained.ensemble, cutoff=cutoff)
     save_ensemble(ensemble, folder, settings=settings, summary=summary)

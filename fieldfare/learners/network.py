@@ -1,13 +1,13 @@
 """One small network for all the taxa of a group. A rare taxon borrows the others' gradients."""
 
 import math
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from fieldfare.learners.adam import Adam
 from fieldfare.learners.binning import find_edges, to_bins
 from fieldfare.learners.blas import single_threaded_blas
 from fieldfare.learners.network_features import layer_features
@@ -21,7 +21,6 @@ _STEPS = 300
 # With more sites than this, both the batches and their number double.
 _MANY_SITES = 3000
 _LEARNING_RATE = 0.015
-_MOMENTUM, _SCALE_MEMORY = 0.9, 0.99
 # Over the square root of the number of records, this is the price of a squared weight.
 _DECAY = 0.45
 # Past this many sites the price falls faster, as that of a fixed prior would.
@@ -100,19 +99,8 @@ def _train(
             errors.sum(axis=0),
         ]
 
-    _adam(weights, gradients, size * _STEPS)
+    steps = size * _STEPS
+    adam = Adam(weights, steps=steps, rate=_LEARNING_RATE)
+    for _ in range(steps):
+        adam.step(gradients())
     return weights
-
-
-def _adam(weights: Sequence[Array], gradients: Callable[[], list[Array]], steps: int) -> None:
-    """Descend in place, at a rate that falls to zero."""
-    means, squares = ([np.zeros_like(array) for array in weights] for _ in range(2))
-    for step in range(1, steps + 1):
-        warm_up = math.sqrt(1 - _SCALE_MEMORY**step) / (1 - _MOMENTUM**step)
-        rate = _LEARNING_RATE * (1 - step / steps) * warm_up
-        for array, gradient, mean, square in zip(weights, gradients(), means, squares, strict=True):
-            mean += (1 - _MOMENTUM) * (gradient - mean)
-            square += (1 - _SCALE_MEMORY) * (gradient * gradient - square)
-            array -= rate * mean / (np.sqrt(square) + 1e-6)
-            # Unused weights decay towards denormal numbers, which are very slow to multiply.
-            array[np.abs(array) < 1e-12] = 0

@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from fieldfare.errors import CannotModelError
 from fieldfare.metrics import threshold_for_sensitivity
 from fieldfare.suitability.cross_validation import HeldOut
 from fieldfare.suitability.ensemble import Cutoff, Ensemble, combine, mean_suitability
@@ -16,7 +15,8 @@ from fieldfare.suitability.rule import Rule, SensitivityRule, VotesRule
 def apply_rule(
     rule: Rule,
     ensemble: Ensemble,
-    by_block: Sequence[HeldOut] | None,
+    held_out: Sequence[HeldOut],
+    votes_of_sites: NDArray[np.float64],
     landscape: Callable[[tuple[str, ...]], NDArray[np.float32]],
 ) -> tuple[Rule, Ensemble]:
     """Return the rule that is used, and the ensemble with its cut-off.
@@ -26,26 +26,44 @@ def apply_rule(
     if isinstance(rule, VotesRule):
         votes = min(rule.votes, len(ensemble.members))
         return rule, replace(ensemble, cutoff=Cutoff("votes", votes))
-    if by_block is None:
-        raise CannotModelError(f"{rule} needs spatial cross-validation, which failed here.")
-    threshold = threshold_for_sensitivity(mean_scores(by_block)[by_block[0].presence], rule.share)
+    scores = mean_scores(held_out)[held_out[0].presence]
+    threshold = threshold_holding(rule.share, scores, votes_of_sites)
     by_mean = replace(ensemble, cutoff=Cutoff("suitability", threshold))
     if isinstance(rule, SensitivityRule):
         return rule, by_mean
-    _, by_votes = apply_rule(VotesRule(1), ensemble, by_block, landscape)
-    if held_out_sensitivity(by_votes, by_block) >= rule.share:
+    by_votes = replace(ensemble, cutoff=Cutoff("votes", 1))
+    if share_held(caught(by_votes, held_out), votes_of_sites) >= rule.share:
         values = landscape(ensemble.layers)
         if by_votes.predict(values).suitable.sum() < by_mean.predict(values).suitable.sum():
             return VotesRule(1), by_votes
     return SensitivityRule(rule.share), by_mean
 
 
+def threshold_holding(
+    share: float, scores: NDArray[np.float32], votes_of_sites: NDArray[np.float64]
+) -> float:
+    """Return the highest threshold that keeps this share of the presences, and of their sites.
+
+    By presences alone, one patch of many cells would outvote the outlying finds.
+    """
+    order = np.argsort(-scores)
+    held = np.cumsum(votes_of_sites[order]) / votes_of_sites.sum()
+    by_site = scores[order[np.searchsorted(held, share - 1e-9)]]
+    return min(float(by_site), threshold_for_sensitivity(scores, share))
+
+
+def share_held(is_caught: NDArray[np.bool_], votes_of_sites: NDArray[np.float64]) -> float:
+    """Return the share of the presences or of their sites, whichever is less."""
+    return min(float(is_caught.mean()), float(np.average(is_caught, weights=votes_of_sites)))
+
+
 def mean_scores(members: Sequence[HeldOut]) -> NDArray[np.float32]:
     return mean_suitability([m.scores for m in members], [m.weights for m in members])
 
 
-def held_out_sensitivity(ensemble: Ensemble, members: Sequence[HeldOut]) -> float:
+def caught(ensemble: Ensemble, members: Sequence[HeldOut]) -> NDArray[np.bool_]:
+    """Mark the presences that were suitable when they were held out."""
     thresholds = [member.threshold for member in ensemble.members]
     scores = [member.scores for member in members]
     prediction = combine(mean_scores(members), scores, thresholds, ensemble.cutoff)
-    return float(prediction.suitable[members[0].presence].mean())
+    return prediction.suitable[members[0].presence] == 1

@@ -9,30 +9,47 @@ from fieldfare.suitability.settings import Settings
 from fieldfare.suitability.training_rows import TrainingRows
 
 _BLOCKS_ACROSS = 10
+_SITES_ACROSS = 100  # as in the field test
 _OCCUPIED_BLOCKS_PER_FOLD = 2
 Folds = NDArray[np.intp]
 
 
 def both_folds(rows: TrainingRows, settings: Settings) -> tuple[Folds, Folds]:
-    """Return each row's random fold and its spatial one. Every fold holds a presence."""
+    """Return each row's random fold and its spatial one. Every fold holds a presence.
+
+    Random folds deal whole sites, because a cell is no test of a fit that saw the cell beside it.
+    """
     rng, presences = np.random.default_rng(settings.seed), int(rows.presence.sum())
+    count = min(settings.folds, presences)
     return (
-        random_folds(rows, min(settings.folds, presences), rng),
+        _dealt(_squares(rows, _SITES_ACROSS, count), rows.presence, count, rng),
         spatial_folds(rows, min(settings.spatial_folds, presences), rng),
     )
 
 
-def random_folds(rows: TrainingRows, count: int, rng: np.random.Generator) -> NDArray[np.intp]:
-    """Return each row's fold. The folds share the presences evenly, and the background too."""
-    cells, cell_of_row = np.unique(rows.cells, return_inverse=True)
-    has_presence = np.isin(cells, rows.cells[rows.presence])
-    order = np.lexsort((rng.permutation(cells.size), ~has_presence))
-    return (np.argsort(order) % count)[cell_of_row]
+def site_votes(rows: TrainingRows) -> NDArray[np.float64]:
+    """Return each presence's part of its site's one vote."""
+    sites = _squares(rows, _SITES_ACROSS, 1)[rows.presence]
+    return 1 / np.bincount(sites)[sites]
+
+
+def random_folds(rows: TrainingRows, count: int, rng: np.random.Generator) -> Folds:
+    """Deal single cells, for rows that may have no coordinates."""
+    return _dealt(np.unique(rows.cells, return_inverse=True)[1], rows.presence, count, rng)
+
+
+def _dealt(
+    unit_of_row: NDArray[np.intp], presence: NDArray[np.bool_], count: int, rng: np.random.Generator
+) -> Folds:
+    """Return each row's fold. The folds share the units with presences evenly, and the rest too."""
+    is_empty = np.bincount(unit_of_row, presence) == 0
+    order = np.lexsort((rng.permutation(is_empty.size), is_empty))
+    return (np.argsort(order) % count)[unit_of_row]
 
 
 def spatial_folds(rows: TrainingRows, count: int, rng: np.random.Generator) -> NDArray[np.intp]:
     """Return each row's fold, such that every square block lies wholly in one fold."""
-    block_of_row = _blocks(rows, _OCCUPIED_BLOCKS_PER_FOLD * count)
+    block_of_row = _squares(rows, _BLOCKS_ACROSS, _OCCUPIED_BLOCKS_PER_FOLD * count)
     blocks = block_of_row.max() + 1
     sizes = [
         np.bincount(block_of_row[r], minlength=blocks) for r in (rows.presence, ~rows.presence)
@@ -47,12 +64,12 @@ def spatial_folds(rows: TrainingRows, count: int, rng: np.random.Generator) -> N
     return fold_of_block[block_of_row]
 
 
-def _blocks(rows: TrainingRows, occupied: int) -> NDArray[np.intp]:
-    """Number square blocks, halving their side until enough of them hold presences."""
+def _squares(rows: TrainingRows, across: int, occupied: int) -> NDArray[np.intp]:
+    """Number the squares of a grid, halving their side until enough of them hold presences."""
     points = np.column_stack([rows.x - rows.x.min(), rows.y - rows.y.min()])
     occupied = min(occupied, len(np.unique(points[rows.presence], axis=0)))
     width, height = points.max(axis=0)
-    side = (math.sqrt(width * height) or max(width, height) or 1.0) / _BLOCKS_ACROSS
+    side = (math.sqrt(width * height) or max(width, height) or 1.0) / across
     while True:
         column, row = (points // side).astype(np.int64).T
         block_of_row = np.unique(row * (column.max() + 1) + column, return_inverse=True)[1]

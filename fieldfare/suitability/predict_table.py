@@ -5,12 +5,12 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fieldfare.errors import CannotModelError, InputError
+from fieldfare.outputs import draft_of
 from fieldfare.progress import Progress, silent
 from fieldfare.records.formulas import without_formula
 from fieldfare.suitability.point_models import predict_points
@@ -123,14 +123,9 @@ def _distinct_sites(
 
 
 def _write(out: Path, ids: NDArray[np.object_], columns: dict[str, NDArray[np.float32]]) -> None:
-    with TemporaryDirectory(dir=out.parent, prefix=".making-") as folder:
-        draft = Path(folder) / out.name
-        with draft.open("w", encoding="utf-8", newline="") as file:
-            writer = csv.writer(file, lineterminator="\n")
-            writer.writerow(["id", *map(without_formula, columns)])
-            for site, scores in zip(ids, np.column_stack(list(columns.values())), strict=True):
-                cells = (
-                    f"{score:.7g}" if math.isfinite(score) else "" for score in scores.tolist()
-                )
-                writer.writerow([without_formula(site), *cells])
-        draft.replace(out)
+    with draft_of(out) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file, lineterminator="\n")
+        writer.writerow(["id", *map(without_formula, columns)])
+        for site, scores in zip(ids, np.column_stack(list(columns.values())), strict=True):
+            cells = (f"{score:.7g}" if math.isfinite(score) else "" for score in scores.tolist())
+            writer.writerow([without_formula(site), *cells])

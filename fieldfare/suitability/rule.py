@@ -21,7 +21,7 @@ class VotesRule:
 
 @dataclass(frozen=True)
 class SensitivityRule:
-    """Suitable in the smallest area that holds this share of spatially held-out presences."""
+    """Suitable in the smallest area that holds this share of held-out presences and sites."""
 
     share: float
 

@@ -12,9 +12,9 @@ from fieldfare.learners.blas import single_threaded_blas
 from fieldfare.progress import Progress, part_of, silent
 from fieldfare.suitability.community import Membership
 from fieldfare.suitability.cross_validation import Fitter, HeldOut
-from fieldfare.suitability.cutoffs import apply_rule, held_out_sensitivity, mean_scores
+from fieldfare.suitability.cutoffs import apply_rule, caught, mean_scores
 from fieldfare.suitability.ensemble import Cutoff, Ensemble, Member, mean_suitability
-from fieldfare.suitability.folds import both_folds
+from fieldfare.suitability.folds import both_folds, site_votes
 from fieldfare.suitability.predictions import ENSEMBLE, Predictions
 from fieldfare.suitability.recipe import MemberRecipe, recipes_for
 from fieldfare.suitability.rule import parse_rule
@@ -85,13 +85,14 @@ def train_ensemble(
     rule, ensemble = apply_rule(
         parse_rule(settings.rule),
         _ensemble(rows, decisions, settings.threshold),
-        by_block,
+        by_random,
+        site_votes(rows),
         landscape or (lambda names: rows.with_layers(names).values[~rows.presence]),
     )
     predictions = _predictions(decisions, kept, by_block)
     scores: dict[str, Any] = scores_summary(rows.presence, predictions, ENSEMBLE) | {
-        "held_out_sensitivity": held_out_sensitivity(ensemble, by_random),
-        "spatial_sensitivity": held_out_sensitivity(ensemble, by_block) if by_block else None,
+        "held_out_sensitivity": float(caught(ensemble, by_random).mean()),
+        "spatial_sensitivity": float(caught(ensemble, by_block).mean()) if by_block else None,
     }
     summary = {
         "method": "small_models" if is_small else "full",

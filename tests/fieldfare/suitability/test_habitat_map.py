@@ -129,7 +129,7 @@ def test_the_sensitivity_rule_is_the_stored_threshold_on_the_stored_raster(lands
     suitability, suitable = read(tmp_path, "suitability"), read(tmp_path, "suitable")
     for precision in (np.float32, np.float64):
         np.testing.assert_array_equal(suitable == 1, suitability.astype(precision) >= threshold)
-    assert habitat.summary["ensemble"]["spatial_sensitivity"] == pytest.approx(0.9, abs=0.005)
+    assert habitat.summary["ensemble"]["held_out_sensitivity"] == pytest.approx(0.9, abs=0.005)
     assert suitable[landscape.later_presences].mean() == pytest.approx(0.9, abs=0.05)
 
 

@@ -101,7 +101,7 @@ def test_the_smallest_rule_passes_over_votes(rows, threshold, share, rule):
     settings = replace(QUICK, rule=f"smallest:{share}", threshold=threshold)
     summary = train_ensemble(rows, settings, recipes=[SOUND]).summary
     assert summary["rule"] == rule
-    assert summary["ensemble"]["spatial_sensitivity"] >= share
+    assert summary["ensemble"]["held_out_sensitivity"] >= share
 
 
 def test_the_smallest_rule_takes_votes_that_reach_the_target_in_less_area():
@@ -112,7 +112,13 @@ def test_the_smallest_rule_takes_votes_that_reach_the_target_in_less_area():
 
     ensemble = Ensemble(("a", "b"), {}, (member(0), member(1)), Cutoff("votes", 1))
     held_out = [HeldOut(np.ones(2, bool), np.float32(s), np.ones(2)) for s in ([1, 0], [0, 1])]
-    rule, chosen = apply_rule(SmallestRule(1), ensemble, held_out, lambda _: np.full((9, 2), 0.6))
+    rule, chosen = apply_rule(
+        SmallestRule(1),
+        ensemble,
+        held_out,
+        np.ones(2),
+        lambda _: np.full((9, 2), 0.6),
+    )
     assert (str(rule), chosen.cutoff.output) == ("votes:1", "votes")
 
 
