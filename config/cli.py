@@ -33,3 +33,9 @@ def main() -> None:
         sys.exit(
             f"Error: {error.filename}: {error.strerror}" if error.filename else f"Error: {error}"
         )
+    except Exception as error:
+        from jobs.outages import outage
+
+        if not (reason := outage(error)):
+            raise
+        sys.exit(f"Error: {reason}")

@@ -3,7 +3,6 @@
 import os
 import signal
 import socket
-import subprocess
 import sys
 import time
 from contextlib import suppress
@@ -11,9 +10,9 @@ from contextlib import suppress
 from django.conf import settings
 from django.db import connection
 
-from fieldfare.errors import FieldfareError, InputError
-
-SECONDS_TO_STOP = 10
+from config.scratch import scratch_folder
+from config.supervising import Child, database_revive
+from fieldfare.errors import InputError
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -29,7 +28,7 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def serve(listener: socket.socket, *, with_worker: bool = True) -> None:
-    """Serve until interrupted, or until either process ends."""
+    """Serve until interrupted, or until `stop`. Whatever dies meanwhile is started again."""
     from jobs.files import storage
     from portal.site.logo import logo_check
 
@@ -45,20 +44,21 @@ def serve(listener: socket.socket, *, with_worker: bool = True) -> None:
         *("--threads=4", "--timeout=300", "--graceful-timeout=5", "--log-level=warning"),
         *("--no-control-socket", f"--chdir={settings.BASE_DIR}"),
     ]
-    processes = [subprocess.Popen([*python, *web], env=environment, pass_fds=[listener.fileno()])]
+    children = [Child("The web server", [*python, *web], environment, [listener.fileno()])]
     if with_worker:
-        processes.append(subprocess.Popen([*python, "config", "worker"], env=environment))
+        children.append(Child("The worker", [*python, "config", "worker"], environment))
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     print(f"Serving at {settings.SITE_URL} (Ctrl+C stops it)", file=sys.stderr)
-    try:
-        with suppress(KeyboardInterrupt):
-            while all(process.poll() is None for process in processes):
-                time.sleep(0.5)
-            raise FieldfareError("The web server or the worker stopped; the cause is above.")
-    finally:
-        for process in processes:
-            process.terminate()
-        for process in processes:
-            with suppress(subprocess.TimeoutExpired):
-                process.wait(SECONDS_TO_STOP)
-            process.kill()
+    database = settings.EMBEDDED_SERVER
+    with scratch_folder(settings.HOME), suppress(KeyboardInterrupt):
+        try:
+            while not (database and database.stop_marker.exists()):
+                if not database or database_revive(database):
+                    for child in children:
+                        child.keep_running()
+                time.sleep(1)
+        finally:
+            for child in children:
+                child.ask_to_stop()
+            for child in children:
+                child.end()

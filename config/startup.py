@@ -21,9 +21,10 @@ def load_django() -> None:
 def open_database() -> None:
     """Load Django, start the embedded database if the site uses it, and connect."""
     load_django()
-    if settings.EMBEDDED_SERVER:
-        settings.EMBEDDED_SERVER.start()
     try:
+        if settings.EMBEDDED_SERVER:
+            with connection.wrap_database_errors:
+                settings.EMBEDDED_SERVER.start()
         connection.ensure_connection()
     except OperationalError as error:
         raise FieldfareError(f"The database cannot be reached: {error}") from error

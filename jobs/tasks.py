@@ -1,7 +1,9 @@
 from procrastinate.contrib.django import app
 
 from jobs.files import discard
-from jobs.running import job_run, jobs_fail_abandoned, uploads_delete_old
+from jobs.orphans import orphans_delete
+from jobs.recovery import jobs_fail_abandoned, tasks_requeue_abandoned
+from jobs.running import job_run, uploads_delete_old
 
 
 @app.task
@@ -13,12 +15,19 @@ def run_job(job_id: int) -> None:
 @app.task(queueing_lock="fail_abandoned_jobs")
 def fail_abandoned_jobs(timestamp: int) -> None:
     jobs_fail_abandoned()
+    tasks_requeue_abandoned()
 
 
 @app.periodic(cron="23 * * * *")
 @app.task(queueing_lock="delete_old_uploads")
 def delete_old_uploads(timestamp: int) -> None:
     uploads_delete_old()
+
+
+@app.periodic(cron="47 4 * * *")
+@app.task(queueing_lock="delete_orphans")
+def delete_orphans(timestamp: int) -> None:
+    orphans_delete()
 
 
 @app.task

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-import os
+import shutil
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -15,6 +15,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 from fieldfare.errors import InputError
 from fieldfare.progress import Progress
+from jobs.storage.folder import flush_to_disk
 
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
@@ -81,15 +82,18 @@ def checksum(file: IO[bytes]) -> str:
 @contextmanager
 def writing(path: Path) -> Iterator[Writer]:
     """Make a file that only its owner can read. It gets its name once it is whole and on disk."""
-    with TemporaryDirectory(dir=path.parent, prefix=".unfinished-backup-") as scratch:
+    prefix = f".unfinished-{path.name}-"
+    for left in path.parent.iterdir():  # by a backup to this name that was killed
+        if left.name.startswith(prefix):
+            shutil.rmtree(left, ignore_errors=True)
+    with TemporaryDirectory(dir=path.parent, prefix=prefix) as scratch:
         draft = Path(scratch) / path.name
         draft.touch(mode=0o600)
-        with draft.open("wb") as file:
-            with ZipFile(file, "w", compresslevel=1) as archive:
-                yield Writer(archive)
-            file.flush()
-            os.fsync(file.fileno())
+        with ZipFile(draft, "w", compresslevel=1) as archive:
+            yield Writer(archive)
+        flush_to_disk(draft)
         draft.replace(path)
+    flush_to_disk(path.parent)
 
 
 def verified_manifest(path: Path, progress: Progress) -> Manifest:

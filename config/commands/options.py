@@ -50,9 +50,12 @@ def on_site(command: Callable[..., None]) -> Callable[..., None]:
 
     @wraps(command)
     def run(**options: Any) -> None:
+        from config.home import open_home
+        from config.scratch import scratch_folder
         from config.startup import open_site
 
         open_site()
-        command(**options)
+        with scratch_folder(open_home()):
+            command(**options)
 
     return run

@@ -5,12 +5,14 @@ import os
 import pwd
 import shutil
 import subprocess
+import time
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import psycopg
 from filelock import FileLock
+from psycopg.pq import PGconn, Ping
 
 from config.database.programs import programs_folder
 from fieldfare.errors import FieldfareError
@@ -18,7 +20,12 @@ from fieldfare.errors import FieldfareError
 ROLE = "fieldfare"
 DATABASE = "fieldfare"
 LOG = "server.log"
-TUNING = "-c shared_buffers=256MB -c work_mem=32MB -c max_wal_size=4GB -c jit=off"
+TUNING = (
+    "-c shared_buffers=256MB -c work_mem=32MB -c max_wal_size=4GB -c jit=off "
+    # The query of a process that was killed ends, and frees its locks.
+    "-c client_connection_check_interval=1s"
+)
+SECONDS_TO_RECOVER = 600
 
 
 @dataclass(frozen=True)
@@ -36,6 +43,11 @@ class EmbeddedServer:
         identity = f"{self.home}:{self.home.stat().st_ino}"
         return Path("/tmp") / f"fieldfare-{hashlib.sha256(identity.encode()).hexdigest()[:16]}"
 
+    @property
+    def stop_marker(self) -> Path:
+        """Exists after `stop`, which tells that from a crash."""
+        return self.home / "database.stopped"
+
     def django_settings(self) -> dict[str, Any]:
         return {"NAME": DATABASE, "USER": ROLE, "HOST": str(self.socket_folder), "PORT": 5432}
 
@@ -45,12 +57,10 @@ class EmbeddedServer:
             self._claim(self.socket_folder)
             if not self.data.exists():
                 self._initialise()
-            try:
-                connection = self._connect()
-            except psycopg.OperationalError:
+            self.stop_marker.unlink(missing_ok=True)
+            if not self._answers_once_recovered():
                 self._launch()
-                connection = self._connect()
-            with connection:
+            with self._connect() as connection:
                 query = "SELECT 1 FROM pg_database WHERE datname = %s"
                 if not connection.execute(query, [DATABASE]).fetchone():
                     connection.execute(f"CREATE DATABASE {DATABASE}")
@@ -60,18 +70,28 @@ class EmbeddedServer:
         if not (self.data / "postmaster.pid").exists():
             return False
         with FileLock(self.home / "database.lock"):
-            try:
-                self._connect().close()
-            except psycopg.OperationalError:
+            self.stop_marker.touch()
+            if self.ping() == Ping.NO_RESPONSE:
                 return False  # the process number in the file may be another program's by now
             self._run(self.data, "pg_ctl", "stop", "--mode=fast")
             shutil.rmtree(self.socket_folder, ignore_errors=True)
         return True
 
+    def ping(self) -> int:
+        return PGconn.ping(f"{self._address} connect_timeout=10".encode())
+
+    def _answers_once_recovered(self) -> bool:
+        deadline = time.monotonic() + SECONDS_TO_RECOVER
+        while (state := self.ping()) == Ping.REJECT and time.monotonic() < deadline:
+            time.sleep(0.2)
+        return state == Ping.OK
+
+    @property
+    def _address(self) -> str:
+        return f"host={self.socket_folder} port=5432 user={ROLE} dbname=postgres"
+
     def _connect(self) -> psycopg.Connection:
-        return psycopg.connect(
-            host=str(self.socket_folder), port=5432, user=ROLE, dbname="postgres", autocommit=True
-        )
+        return psycopg.connect(self._address, autocommit=True)
 
     def _initialise(self) -> None:
         unfinished = self.home / "database.new"
@@ -90,7 +110,8 @@ class EmbeddedServer:
                 os.chown(path, _owner().pw_uid, _owner().pw_gid, follow_symlinks=False)
         self.data.chmod(0o700)
         options = f"-c listen_addresses='' -p 5432 -k {self.socket_folder} {TUNING}"
-        self._run(self.data, "pg_ctl", "start", "--timeout=600", f"--log={LOG}", "-o", options)
+        patience = f"--timeout={SECONDS_TO_RECOVER}"
+        self._run(self.data, "pg_ctl", "start", patience, f"--log={LOG}", "-o", options)
 
     def _claim(self, folder: Path) -> None:
         """Make a folder that only the server's user can enter, or check an existing one."""

@@ -1,5 +1,6 @@
 """Files in the data folder."""
 
+import os
 import shutil
 from collections.abc import Iterator
 from contextlib import suppress
@@ -7,7 +8,17 @@ from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import IO
 
+from django.core.files import File
 from django.core.files.storage import FileSystemStorage
+
+
+def flush_to_disk(path: Path) -> None:
+    """Wait until a file's content, or a folder's list of names, is on disk."""
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
 
 
 class FolderStorage(FileSystemStorage):
@@ -27,6 +38,13 @@ class FolderStorage(FileSystemStorage):
             shutil.copyfileobj(content, draft)
             draft.close()
             Path(draft.name).replace(path)
+
+    def _save(self, name: str, content: File) -> str:
+        """Return once the file is on disk, as its row will be. A power cut must not part them."""
+        name = super()._save(name, content)  # type: ignore[misc]
+        for part in (Path(name), *Path(name).parents):
+            flush_to_disk(self.location / part)
+        return name
 
     def folder_path(self, folder: str, *, rasters: bool) -> str:
         return self.path(folder)

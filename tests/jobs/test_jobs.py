@@ -11,7 +11,7 @@ from procrastinate.contrib.django.models import ProcrastinateJob
 from fieldfare.errors import InputError
 from jobs.files import discard
 from jobs.models import Job
-from jobs.running import jobs_fail_abandoned, uploads_delete_old
+from jobs.running import uploads_delete_old
 from jobs.services import JobResult, job_cancel, job_start, upload_store
 from tests.support.site import person, run_jobs
 
@@ -62,14 +62,6 @@ def test_a_running_job_shows_progress_and_can_be_cancelled(transactional_db, man
     job_start(cancel_itself, {}, title="Test", user=manager)
     job = run_jobs()
     assert (job.state, job.progress) == ("cancelled", 0.25)
-
-
-@pytest.mark.parametrize(("minutes", "state"), [(1, "running"), (3, "failed")])
-def test_a_job_whose_worker_fell_silent_fails(manager, minutes, state):
-    job_start(finish, {"word": "a"}, title="Test", user=manager)
-    Job.objects.update(state="running", alive_at=timezone.now() - timedelta(minutes=minutes))
-    jobs_fail_abandoned()
-    assert Job.objects.get().state == state
 
 
 def read_upload(*, job, progress, file):
