@@ -120,6 +120,7 @@ MIDDLEWARE = [
     "django.middleware.csp.ContentSecurityPolicyMiddleware",
     "config.content_security.let_charts_keep_their_styles",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "config.refusals.limit_size",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -167,6 +168,11 @@ STORAGES = {
     "default": file_storage(env, HOME),
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
+# docs/limits.md lists these.
+MOST_UPLOAD_BYTES = 2 * 10**9
+DATA_UPLOAD_MAX_MEMORY_SIZE = 20 * 10**6
+DATA_UPLOAD_MAX_NUMBER_FILES = 800
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000
 FILE_UPLOAD_PERMISSIONS = 0o600
 FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o700
 
@@ -220,6 +226,8 @@ MFA_ALLOW_UNVERIFIED_EMAIL = True
 # The demo's people are made up, so it never writes to them.
 MAIL_SERVER = "" if SIMULATED else env.str("FIELDFARE_MAIL_SERVER", "")
 SENDS_MAIL = bool(MAIL_SERVER)
+if not SENDS_MAIL:  # such a site shows its links and notices instead
+    SILENCED_SYSTEM_CHECKS.append("mail.E001")
 MAILERS = {"default": mailer(MAIL_SERVER)}
 ACCOUNT_EMAIL_VERIFICATION = "mandatory" if SENDS_MAIL else "none"
 DEFAULT_FROM_EMAIL = env.str(

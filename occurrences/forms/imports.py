@@ -5,7 +5,6 @@ from django.utils.translation import gettext_lazy as _
 
 from occurrences.forms.fields import crs_field
 from occurrences.imports import labels
-from occurrences.imports.drafts import check_upload_size
 from occurrences.models import ImportDraft
 
 COLUMN = "column_"
@@ -63,7 +62,6 @@ class OptionsForm(forms.Form):
 class UploadForm(OptionsForm):
     file = forms.FileField(
         label=_("File of records"),
-        validators=[check_upload_size],
         help_text=_(
             "CSV, Excel, GeoJSON, GeoPackage, or a zipped shapefile or archive. Up to 2 GB."
         ),

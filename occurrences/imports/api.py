@@ -38,7 +38,7 @@ class ImportOptionsSerializer(serializers.Serializer):
 
 
 class ImportUploadSerializer(ImportOptionsSerializer):
-    file = serializers.FileField(validators=[drafts.check_upload_size])
+    file = serializers.FileField()
 
 
 class ImportSerializer(serializers.ModelSerializer):

@@ -3,7 +3,6 @@
 from datetime import timedelta
 from typing import Any
 
-from django.core.exceptions import ValidationError
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 from django.utils import timezone
@@ -17,15 +16,7 @@ from jobs.services import job_cancel, job_start, upload_store
 from occurrences.imports import jobs
 from occurrences.models import ImportDraft, ImportRun
 
-MAX_UPLOAD_BYTES = 2 * 10**9
 KEPT_FOR = timedelta(days=7)
-
-
-def check_upload_size(upload: UploadedFile) -> None:
-    if (upload.size or 0) > MAX_UPLOAD_BYTES:
-        raise ValidationError(
-            _("An upload can be up to 2 GB. Zip it, split it, or use the import_records command.")
-        )
 
 
 def import_start(*, upload: UploadedFile, options: dict[str, Any], user: User) -> Job:

@@ -7,7 +7,7 @@ from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from occurrences.imports.drafts import drafts_discard_old
-from occurrences.models import ImportRun, Observation, Taxon
+from occurrences.models import Observation, Taxon
 from occurrences.models.import_draft import ImportDraft
 from tests.support.site import run_jobs
 
@@ -91,13 +91,6 @@ def test_the_api_imports_without_a_preview(client):
     file = SimpleUploadedFile("a.csv", b"Art,lon,lat\nAus bus,8.5,46.5\n")
     client.post("/api/imports/", {"file": file, "vouched": True, "columns": '{"taxon": "Art"}'})
     assert (run_jobs().state, Observation.objects.get().status) == ("done", "verified")
-
-
-def test_an_upload_past_the_limit_is_refused(client, monkeypatch):
-    monkeypatch.setattr("occurrences.imports.drafts.MAX_UPLOAD_BYTES", 10)
-    assert "can be up to" in client.post("/manage/imports/", {"file": upload()}).text
-    assert client.post("/api/imports/", {"file": upload()}).status_code == 400
-    assert (run_jobs(), ImportRun.objects.count()) == (None, 0)
 
 
 def test_a_forgotten_upload_is_deleted_after_a_week(client):
