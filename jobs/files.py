@@ -86,7 +86,7 @@ def discard(names: Iterable[str]) -> None:
             if try_shared_lock(DELETION_LOCK):
                 delete_now(names)
             else:
-                discard_later.configure(schedule_in={"minutes": 5}).defer(names=names)
+                discard_later.configure(schedule_in={"minutes": 5}).defer(names=[*names])
     except Error:
         delete_now(names)  # the caller is clearing up after a transaction that has failed
 

@@ -74,7 +74,7 @@ class TrainingForm(forms.Form):
         choices=[(name, METHODS[name]) for name in LEARNED],
         help_text=_("All of them are evaluated."),
     )
-    clean = forms.ChoiceField(
+    clean = forms.ChoiceField(  # type: ignore[assignment]
         label=_("Cleaning level"), choices=[("", _("None")), *zip(LEVELS, LEVELS, strict=True)]
     )
     features = forms.ChoiceField(

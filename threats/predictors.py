@@ -1,7 +1,8 @@
 """The site's records as the library's predictors. Both name each taxon by its name."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from dataclasses import replace
+from typing import Any
 
 import pandas as pd
 
@@ -32,7 +33,7 @@ class SiteRecords:
 
     def references(self, flags: Flag) -> References:
         found = site_references(self.taxa["id"], flags)
-        ranges = {
+        ranges: dict[Hashable, Any] = {
             name_key(self._names[pk]): area for pk, area in (found.native_ranges or {}).items()
         }
         return replace(found, native_ranges=ranges or None)

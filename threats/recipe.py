@@ -25,7 +25,8 @@ class Recipe:
         def given(kind: type) -> dict[str, Any]:
             return {f.name: chosen[f.name] for f in fields(kind) if chosen.get(f.name) is not None}
 
-        own = given(cls) | {"studies": tuple(chosen.get("studies") or ())}
+        own = given(cls)
+        own["studies"] = tuple(own.get("studies", ()))
         return cls(ThreatSettings(**given(ThreatSettings)), **own)
 
     def as_json(self) -> dict[str, Any]:

@@ -76,7 +76,7 @@ def blocks_of(file: IO[bytes]) -> Iterator[bytes]:
 
 
 def checksum(file: IO[bytes]) -> str:
-    return hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[arg-type]
+    return hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[call-overload]
 
 
 @contextmanager

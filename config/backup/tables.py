@@ -149,5 +149,5 @@ def _copy(name: str, table: Table, direction: str) -> Iterator[Any]:
 
 def _run(statement: str | Composable, parameters: list[Any] | None = None) -> list[tuple[Any, ...]]:
     with connection.cursor() as cursor:
-        cursor.execute(statement, parameters)  # type: ignore[arg-type]
+        cursor.execute(statement, parameters)
         return [] if cursor.description is None else cursor.fetchall()

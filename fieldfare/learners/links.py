@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 LINKS = ("identity", "logit", "cloglog")
 
 
-def inverse_link(link: str, sums: NDArray[np.float64]) -> NDArray[np.float32]:
+def inverse_link(link: str, sums: NDArray[np.floating]) -> NDArray[np.float32]:
     suitability = np.empty(sums.size, dtype=np.float32)
     _inverse_link(LINKS.index(link), sums, suitability)
     return suitability

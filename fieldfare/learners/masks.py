@@ -8,12 +8,14 @@ from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
-from numba import types
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba import extending, types
+from numba.extending import lower_builtin, models, register_model, type_callable
 
 WORDS = 32
 CELLS = 64 * WORDS
 _VECTOR = ir.VectorType(ir.IntType(64), WORDS)
+# Callers leave out the first argument, which numba's own annotations do not allow for.
+intrinsic: Callable[[Callable[..., Any]], Any] = extending.intrinsic
 
 
 class _MaskType(types.Type):

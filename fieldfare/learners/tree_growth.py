@@ -237,7 +237,7 @@ def _best_split(
 
 
 @lean_kernel
-def _partition(bins: NDArray, rows: NDArray, left_bins: np.uint64) -> int:
+def _partition(bins: NDArray, rows: NDArray, left_bins: np.uint64) -> np.int64:
     """Move the rows that go left to the front, and count them."""
     left = np.uint64(0)
     for place in range(rows.size):

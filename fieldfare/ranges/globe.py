@@ -12,9 +12,9 @@ RADIUS_KM = 6371.0071809
 GLOBE_KM2 = 4 * np.pi * RADIUS_KM**2
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
-kernel = njit(cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
+kernel = njit(cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True)  # type: ignore[call-overload]
 # For what only kernels call. With no way in from Python, it compiles sooner.
-subkernel = njit(error_model="numpy", no_cfunc_wrapper=True, no_cpython_wrapper=True)
+subkernel = njit(error_model="numpy", no_cfunc_wrapper=True, no_cpython_wrapper=True)  # type: ignore[call-overload]
 
 # Points about a centimetre apart are one place, which lets a place be one 64-bit number.
 _STEPS = 10_000_000

@@ -42,7 +42,8 @@ def hull_of(places: Places) -> Hull:
             on_one_circle = np.linalg.eigvalsh(vectors.T @ vectors)[0] < _ROUNDING * len(vectors)
             return Hull(np.array([*rim, outside]), 0.0 if on_one_circle else GLOBE_KM2, True)
         centre, rim = cap
-    return Hull(*hull_about(vectors, centre), False)
+    corners, km2 = hull_about(vectors, centre)
+    return Hull(corners, km2, False)
 
 
 @kernel

@@ -123,7 +123,8 @@ def write_layer(
             gaps.append(np.isnan(values[-area_cells % stride :: stride]))
             area_cells += values.size
             present = values[~np.isnan(values)]
-            minimum, maximum = present.min(initial=minimum), present.max(initial=maximum)
+            minimum = float(present.min(initial=minimum))
+            maximum = float(present.max(initial=maximum))
             cells += present.size
             if categorical:
                 classes = np.union1d(classes, present)
@@ -133,7 +134,7 @@ def write_layer(
     progress(1, f"Added {name}")
     sample = np.concatenate(gaps)
     return AlignedLayer(
-        *(float(minimum), float(maximum), cells, area_cells - cells),
+        *(minimum, maximum, cells, area_cells - cells),
         classes=tuple(map(int, classes)),
         gaps=np.packbits(sample).tobytes(),
         sampled_cells=sample.size,

@@ -40,7 +40,7 @@ class Trial:
 
 def repeated_folds(threatened: Mask, settings: ThreatSettings) -> list[Split]:
     rng = np.random.default_rng(settings.seed)
-    folds = min(settings.folds, threatened.sum(), (~threatened).sum())
+    folds = min(settings.folds, int(threatened.sum()), int((~threatened).sum()))
     repeats = [stratified_folds(threatened, folds, rng) for _ in range(settings.repeats)]
     return [split for fold in repeats for split in splits_of(fold)]
 

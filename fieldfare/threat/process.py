@@ -108,7 +108,7 @@ def _nearby(some: Floats, others: Floats) -> NDArray[np.float32]:
     if not others.size:
         return np.zeros((len(some), len(others)), np.float32)
     chords = np.sqrt(_squared_distances(some, others))
-    return _NEARBY * np.exp(chords * (-EARTH_RADIUS_KM / _NEARBY_KM))
+    return np.asarray(_NEARBY * np.exp(chords * (-EARTH_RADIUS_KM / _NEARBY_KM)), np.float32)
 
 
 def _related(some: NDArray[np.intp], others: NDArray[np.intp]) -> NDArray[np.float32]:

@@ -89,7 +89,7 @@ class Observation(models.Model):
         db_default=False, help_text="It is, or once was, identified as a sensitive taxon."
     )
     hidden = models.GeneratedField(
-        expression=HIDDEN,  # type: ignore[arg-type]
+        expression=HIDDEN,
         output_field=models.BooleanField(),
         db_persist=True,
     )

@@ -39,7 +39,8 @@ def squares_of(taxon_ids: Collection[int]) -> dict[int, list[Square]]:
 
 def _read(sources: list[tuple[int, int]]) -> dict[int, list[Square]]:
     reports = counted_reports([source for _, source in sources]).order_by()
-    by_source, by_taxon = defaultdict(list), defaultdict(list)
+    by_source = defaultdict[int, list[Square]](list)
+    by_taxon = defaultdict[int, list[Square]](list)
     rows = reports.values_list("taxon", *square_of("public_point"), "hidden")
     for source, column, row, hidden in rows.distinct():
         by_source[source].append((int(column), int(row), hidden))

@@ -37,7 +37,7 @@ def reviews_undo(*, reviewer: User, batch: uuid.UUID | None = None) -> list[Revi
     """Take back all of one recent decision, by default the reviewer's last."""
     require_role(reviewer, Role.EXPERT)
     recent = undoable_reviews(reviewer)
-    batches = [batch] if batch else recent.order_by("-pk").values("batch")[:1]
+    batches = [batch] if batch else recent.order_by("-pk").values_list("batch", flat=True)[:1]
     undone = {review.observation_id: review for review in recent.filter(batch__in=batches)}
     if not undone:
         raise InputError(_("You have no such decision from the last hour to undo."))

@@ -77,7 +77,7 @@ def alerts_send() -> int:
     unsent = Alert.objects.filter(sent=False)
     for alert in unsent.filter(kind=AlertKind.VERDICT):
         holds = ModelVersion.objects.filter(accuracy__figures__verdict=alert.verdict)
-        if not holds.filter(pk__in=[alert.version_id]).exists():
+        if not holds.filter(pk=alert.version_id or 0).exists():
             alert.delete()
     news = Alert.objects.filter(pk__in=list(unsent.values_list("pk", flat=True)))
     notices = _notices(news)
