@@ -33,7 +33,7 @@ def let_charts_keep_their_styles(get_response: Handler) -> Handler:
     def respond(request: HttpRequest) -> HttpResponseBase:
         response = get_response(request)
         if response.get("Content-Type", "").startswith("image/svg+xml"):
-            response[CSP.HEADER_ENFORCE] = CHART_POLICY
+            response[str(CSP.HEADER_ENFORCE)] = CHART_POLICY
         return response
 
     return respond
