@@ -9,7 +9,7 @@ import random
 import subprocess
 import sys
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -139,12 +139,14 @@ def summarise(replies: list[Reply]) -> bool:
     for name, own in sorted(by_name.items(), key=lambda item: -np.median(item[1]))[:12]:
         late = sum(ms > TARGET_MS for ms in own)
         print(f"| {name} | {len(own)} | {late} | {np.median(own):.0f} ms |")
-    for reply in (failed := [reply for reply in replies if reply.failure]):
-        print(f"Failed: {reply.name}, {reply.failure}")
+    failed = Counter(reply.failure for reply in replies if reply.failure)
+    for failure, count in failed.items():
+        names = sorted({reply.name for reply in replies if reply.failure == failure})
+        print(f"{count} failed with {failure}: {'; '.join(names)}")
     in_time = np.mean(times <= TARGET_MS)
     median, high = np.percentile(times, [50, 95])
     print(
-        f"{len(replies):,} requests, {len(failed)} failed, {in_time:.1%} within "
+        f"{len(replies):,} requests, {failed.total()} failed, {in_time:.1%} within "
         f"{TARGET_MS} ms. Median {median:.0f} ms, 95th percentile {high:.0f} ms, "
         f"slowest {times.max():.0f} ms."
     )
