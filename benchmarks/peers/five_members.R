@@ -1,10 +1,11 @@
-# Five members in R, projected with terra: Rscript five_members.R JOB.json RESULT.json
+# Five members in R, projected with terra: Rscript five_members.R MINUTES JOB.json RESULT.json
+# No fold starts after MINUTES, and the time of the others is scaled up.
 suppressMessages({
   library(earth); library(gbm); library(jsonlite)
   library(maxnet); library(randomForest); library(terra)
 })
 arguments <- commandArgs(trailingOnly = TRUE)
-job <- fromJSON(arguments[1])
+job <- fromJSON(arguments[2])
 rows <- read.csv(job$rows)
 layers <- names(job$layers)
 measured <- setdiff(layers, "classes")
@@ -61,14 +62,7 @@ outputs <- function(model, values) {
   cbind(suitability = rowMeans(members), votes = votes, suitable = votes >= 1)
 }
 
-training <- seconds({
-  folds <- split(rows, rows$fold)
-  held_out <- unsplit(lapply(folds, function(fold) {
-    members <- scores(fit(rows[rows$fold != fold$fold[1], ]), fold)
-    data.frame(members, ensemble = rowMeans(members), row.names = rownames(fold))
-  }), rows$fold)
-  model <- fit(rows)
-})
+whole_fit <- seconds(model <- fit(rows))
 projection <- seconds({
   stack <- setNames(rast(unlist(job$layers)), layers)
   predict(
@@ -76,7 +70,20 @@ projection <- seconds({
     wopt = list(steps = 8, progress = 0)
   )
 })
+held_out <- NULL
+fold_fits <- c()
+for (fold in sort(unique(rows$fold))) {
+  withheld <- rows$fold == fold
+  fold_fits <- c(fold_fits, seconds(members <- scores(fit(rows[!withheld, ]), rows[withheld, ])))
+  part <- data.frame(members, ensemble = rowMeans(members), row = which(withheld) - 1)
+  held_out <- rbind(held_out, part)
+  if (proc.time()[["elapsed"]] > 60 * as.numeric(arguments[1])) break
+}
 write_json(
-  list(training = training, projection = projection, held_out = as.list(held_out)),
-  arguments[2], auto_unbox = TRUE, digits = 8
+  list(
+    training = whole_fit + mean(fold_fits) * length(unique(rows$fold)), projection = projection,
+    folds = length(fold_fits), rows = held_out$row,
+    held_out = as.list(subset(held_out, select = -row))
+  ),
+  arguments[3], auto_unbox = TRUE, digits = 8
 )

@@ -1,6 +1,7 @@
 """Five members in scikit-learn and elapid, projected with rasterio. It imports no Fieldfare.
 
-Usage: python five_members.py JOB.json RESULT.json
+Usage: python five_members.py MINUTES JOB.json RESULT.json
+No fold starts after MINUTES, and the time of the others is scaled up.
 """
 
 import json
@@ -27,7 +28,7 @@ def additive(curves: SplineTransformer) -> Pipeline:
     classes = OneHotEncoder(handle_unknown="ignore", sparse_output=False), [CLASS_COLUMN]
     return make_pipeline(
         make_column_transformer(classes, remainder=curves),
-        LogisticRegression(C=100, class_weight="balanced", solver="newton-cholesky"),
+        LogisticRegression(alpha=0.01, class_weight="balanced", solver="newton-cholesky"),
     )
 
 
@@ -80,24 +81,35 @@ def project(members: dict[str, Any], paths: list[str]) -> None:
 
 
 def main() -> None:
-    job = json.loads(Path(sys.argv[1]).read_text())
+    deadline = time.monotonic() + 60 * float(sys.argv[1])
+    job = json.loads(Path(sys.argv[2]).read_text())
     names = sorted(job["layers"], key=lambda name: name != "classes")
     rows = pd.read_csv(job["rows"])
     x, y = rows[names].to_numpy(np.float32), rows["presence"].to_numpy()
 
-    started, parts = time.process_time(), []
+    started = time.process_time()
+    members = fit(job, x, y)
+    fitted = time.process_time()
+    project(members, [job["layers"][name] for name in names])
+    projected, parts = time.process_time(), []
     for _, fold in rows.groupby("fold"):
         training = rows.index.difference(fold.index)
         members = fit(job, x[training], y[training])
         parts.append(scores(members, x[fold.index]).set_index(fold.index))
-    members = fit(job, x, y)
-    trained = time.process_time()
-    project(members, [job["layers"][name] for name in names])
-    seconds = {"training": trained - started, "projection": time.process_time() - trained}
+        if time.monotonic() > deadline:
+            break
+    all_folds = (time.process_time() - projected) / len(parts) * rows["fold"].nunique()
 
-    held_out = pd.concat(parts).sort_index()
+    held_out = pd.concat(parts)
     held_out["ensemble"] = held_out.mean(axis=1)
-    Path(sys.argv[2]).write_text(json.dumps(seconds | {"held_out": held_out.to_dict("list")}))
+    result = {
+        "training": fitted - started + all_folds,
+        "projection": projected - fitted,
+        "folds": len(parts),
+        "rows": held_out.index.tolist(),
+        "held_out": held_out.to_dict("list"),
+    }
+    Path(sys.argv[3]).write_text(json.dumps(result))
 
 
 if __name__ == "__main__":

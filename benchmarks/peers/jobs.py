@@ -74,22 +74,28 @@ def records_job(folder: Path, landscape: Landscape) -> dict[str, Any]:
     return {"records": str(folder / "records.csv"), "taxon": taxon, "cells": grid.width**2}
 
 
+def _landscape(folder: Path, source: str, *, small: bool) -> Landscape:
+    if not source.isdigit():
+        return landscapes.utah(folder, Path(source))
+    whole = landscapes.simulated(folder, int(source))
+    return Landscape([whole.layers[j] for j in SMALL_LAYERS], whole.presences) if small else whole
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("kind", choices=["ensemble", "small", "records"])
+    parser.add_argument("kind", choices=["ensemble", "small", "records", "layers"])
     parser.add_argument("source", help="the side of a simulated grid, or the folder of Utah")
     parser.add_argument("folder", type=Path)
     options = parser.parse_args()
     folder, source = options.folder, options.source
-    if source.isdigit():
-        landscape = landscapes.simulated(folder, int(source))
+    if options.kind == "layers":
+        # Compressing a state's layers would take about as long as projecting onto them.
+        layers, job = landscapes.simulated_layers(folder, int(source), compressed=False), {}
     else:
-        landscape = landscapes.utah(folder, Path(source))
-    if options.kind == "small":
-        landscape = Landscape([landscape.layers[j] for j in SMALL_LAYERS], landscape.presences)
-    make = {"ensemble": ensemble_job, "small": small_job, "records": records_job}[options.kind]
-    job = make(folder, landscape)
-    job["layers"] = {layer.name: str(layer.path) for layer in landscape.layers}
+        landscape = _landscape(folder, source, small=options.kind == "small")
+        make = {"ensemble": ensemble_job, "small": small_job, "records": records_job}
+        layers, job = landscape.layers, make[options.kind](folder, landscape)
+    job["layers"] = {layer.name: str(layer.path) for layer in layers}
     (folder / "job.json").write_text(json.dumps(job))
 
 

@@ -1,5 +1,6 @@
 """Fourteen layers and a taxon's cells: simulated at any size, or Utah's."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -9,12 +10,12 @@ import pandas as pd
 import rasterio
 from affine import Affine
 from numpy.typing import NDArray
-from rasterio.windows import Window
 from scipy import fft
 
 from fieldfare.rasters.align import align_layer
 from fieldfare.rasters.area_grid import grid_for_boundary
 from fieldfare.rasters.grid import WINDOW_SIDE, Grid
+from fieldfare.rasters.source import limit_block_cache
 from fieldfare.rasters.stack import Layer, LayerStack
 from fieldfare.suitability.sampling import cells_with_values
 from fieldfare.vectors import read_boundary
@@ -28,8 +29,8 @@ _TEXTURES = [(1.8, 0.01)] * 5 + [(1.4, 0.05)] * 4 + [(1.1, 0.2)] * 5
 _STORAGE = {
     **{"driver": "GTiff", "count": 1, "dtype": "float32", "nodata": np.nan},
     **{"tiled": True, "blockxsize": WINDOW_SIDE, "blockysize": WINDOW_SIDE},
-    **{"compress": "deflate", "zlevel": 1, "predictor": 3},
 }
+_COMPRESSION = {"compress": "deflate", "zlevel": 1, "predictor": 3}
 _LONGEST_WAVE_CELLS = 400
 _CANDIDATE_CELLS = 200_000
 _UTAH_CELL_METRES = 500
@@ -43,20 +44,34 @@ class Landscape:
     presences: NDArray[np.int64]
 
 
-def simulated(folder: Path, side: int) -> Landscape:
-    """Each layer repeats with a period of its own, so no two places have the same values."""
+def simulated_layers(folder: Path, side: int, *, compressed: bool = True) -> list[Layer]:
+    """Each layer repeats with a period of its own, so no two places have the same values.
+
+    A smaller grid is the top left corner of a larger one.
+    """
     rng = np.random.default_rng(0)
     grid = Grid("EPSG:5070", Affine(30, 0, 0, 0, -30, 2_500_000), side, side)
+    storage = _STORAGE | (_COMPRESSION if compressed else {})
     names = [*(f"layer{number:02}" for number in range(1, len(_TEXTURES))), CLASSES]
     layers = [Layer(name, folder / f"{name}.tif", name == CLASSES) for name in names]
-    for number, (layer, texture) in enumerate(zip(layers, _TEXTURES, strict=True)):
-        field = _field(rng, 1024 + 32 * number, *texture)
-        if layer.categorical:
-            field = np.digitize(field, np.linspace(-1.5, 1.5, 7)).astype(np.float32)
-        with rasterio.open(layer.path, "w", **vars(grid), **_STORAGE) as raster:
-            for window in grid.windows():
-                raster.write(_repeated(field, window), 1, window=window)
+    fields = [_field(rng, 1024 + 32 * j, *texture) for j, texture in enumerate(_TEXTURES)]
+    fields[-1] = np.digitize(fields[-1], np.linspace(-1.5, 1.5, 7)).astype(np.float32)
 
+    def write(layer: Layer, field: NDArray[np.float32]) -> None:
+        period, field = len(field), np.pad(field, (0, WINDOW_SIDE), mode="wrap")
+        with rasterio.open(layer.path, "w", **vars(grid), **storage) as raster:
+            for window in grid.windows():
+                corner = field[None, window.row_off % period :, window.col_off % period :]
+                raster.write(corner[:, : window.height, : window.width], [1], window=window)
+
+    limit_block_cache()
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(write, layers, fields))
+    return layers
+
+
+def simulated(folder: Path, side: int) -> Landscape:
+    layers, rng = simulated_layers(folder, side), np.random.default_rng(0)
     cells = rng.choice(side * side, min(_CANDIDATE_CELLS, side * side), replace=False)
     with LayerStack(layers) as stack:
         x = stack.sample(cells).T.astype(np.float64)
@@ -70,11 +85,6 @@ def _field(rng: np.random.Generator, side: int, slope: float, noise: float) -> N
     white = partial(rng.standard_normal, (side, side), np.float32)
     field = fft.irfft2(fft.rfft2(white()) * amplitude.astype(np.float32))
     return (field - field.mean()) / field.std() + np.float32(noise) * white()
-
-
-def _repeated(field: NDArray[np.float32], window: Window) -> NDArray[np.float32]:
-    rows, columns = (np.arange(*span) for span in window.toranges())
-    return field.take(rows, axis=0, mode="wrap").take(columns, axis=1, mode="wrap")
 
 
 def utah(folder: Path, source: Path) -> Landscape:
