@@ -10,6 +10,7 @@ from typing import Any
 import pandas as pd
 
 from fieldfare.card.card import model_card
+from fieldfare.card.maps import pictured_cells
 from fieldfare.diagnostics.stored import StoredModel
 from fieldfare.errors import CannotModelError, InputError
 from fieldfare.field_test.eligibility import may_train, searches_as_finds
@@ -22,6 +23,7 @@ from fieldfare.rasters.stack import LayerStack
 from fieldfare.records.reader import read_records
 from fieldfare.suitability.habitat_map import make_habitat_map
 from fieldfare.suitability.projection import OUTPUTS
+from fieldfare.suitability.sampling import keep_cells
 from fieldfare.suitability.settings import Settings
 
 REPORT = "report.html"
@@ -74,6 +76,9 @@ def map_habitat(
                 return pd.Series(found, index=sound["taxon"])
 
             presences, group = cells(own), cells(rows.drop(own.index))
+            absences = cells(searches_as_finds(own))
+            # Scattered cells cost a pass over the layers, so the report's share training's.
+            keep_cells(stack, presences, group, absences, pictured_cells(stack.grid))
             on_grid = presences[presences != OFF_GRID]
             made_by = f", made by {until}" if until else ""
             used = (
@@ -85,7 +90,7 @@ def map_habitat(
                     presence_cells=on_grid,
                     group_cells=group,
                     group_taxa=pd.factorize(group.index)[0],
-                    absence_cells=cells(searches_as_finds(own)),
+                    absence_cells=absences,
                     stack=stack,
                     out_dir=draft,
                     settings=settings or Settings(),

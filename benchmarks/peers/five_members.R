@@ -41,7 +41,8 @@ fit <- function(training) {
       x, factor(y), ntree = job$random_forest$trees, sampsize = rep(sum(y), 2),
       nodesize = 2 * job$random_forest$min_leaf_rows - 1
     ),
-    maxent = maxnet(y, x)
+    # maxnet's own way of adding the presences to the background compares every two rows.
+    maxent = maxnet(c(y, rep(0, sum(y))), rbind(x, x[y == 1, ]), addsamplestobackground = FALSE)
   )
 }
 
@@ -63,13 +64,15 @@ outputs <- function(model, values) {
 }
 
 whole_fit <- seconds(model <- fit(rows))
-projection <- seconds({
-  stack <- setNames(rast(unlist(job$layers)), layers)
-  predict(
-    stack, model, fun = outputs, na.rm = TRUE, filename = "map.tif", overwrite = TRUE,
-    wopt = list(steps = 8, progress = 0)
-  )
-})
+# The middle quarter of the rows is projected, and its time is scaled by the cells with values.
+stack <- setNames(rast(unlist(job$layers)), layers)
+margin <- round(nrow(stack) * 3 / 8) * yres(stack)
+stack <- crop(stack, ext(xmin(stack), xmax(stack), ymin(stack) + margin, ymax(stack) - margin))
+projection <- seconds(map <- predict(
+  stack, model, fun = outputs, na.rm = TRUE, filename = "map.tif", overwrite = TRUE,
+  wopt = list(steps = 2, progress = 0)
+))
+projection <- projection * job$cells / global(map[[1]], "notNA")[1, 1]
 held_out <- NULL
 fold_fits <- c()
 for (fold in sort(unique(rows$fold))) {

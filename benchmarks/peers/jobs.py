@@ -22,6 +22,8 @@ from fieldfare.suitability.settings import Settings
 
 # The papers' five members with equal weights, on every layer, and none simplified: as the peers.
 SAME_MODELS = {"recipe": "paper", "correlation_limit": 1.0, "overfitting_limit": 1.0}
+# The peers have no spatial folds, and Fieldfare cannot have fewer.
+SAME_MODELS |= {"spatial_folds": 2}
 SMALL_PRESENCES = 20
 SMALL_LAYERS = (0, 1, 2, 5, 6, 9)
 OTHER_TAXA = 20

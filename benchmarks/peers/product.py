@@ -29,7 +29,7 @@ def main() -> None:
     training = train_ensemble(rows, Settings(**job["settings"]))
     trained = time.process_time()
     with LayerStack(layers) as stack:
-        project(training.ensemble, stack, Path.cwd())
+        counts = project(training.ensemble, stack, Path.cwd(), workers=job.get("workers"))
     seconds = {"training": trained - started, "projection": time.process_time() - trained}
 
     held_out = training.predictions.random
@@ -37,7 +37,8 @@ def main() -> None:
         with rasterio.open("suitability.tif") as raster:
             held_out = {"ensemble": values_at(raster, np.loadtxt(job["later"], int, skiprows=1))}
     lists = {name: scores.tolist() for name, scores in held_out.items()}
-    Path(sys.argv[2]).write_text(json.dumps(seconds | {"held_out": lists}))
+    result = seconds | {"held_out": lists, "mapped": counts.mapped}
+    Path(sys.argv[2]).write_text(json.dumps(result))
 
 
 if __name__ == "__main__":

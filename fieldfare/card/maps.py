@@ -13,6 +13,7 @@ from fieldfare.diagnostics.stored import StoredModel
 from fieldfare.novelty.maps import training_reference
 from fieldfare.plots.base import BAD
 from fieldfare.plots.raster import map_picture, picture_shape, raster_picture
+from fieldfare.rasters.grid import Grid
 from fieldfare.rasters.legends import LEGENDS, RISK_STYLES, VIRIDIS, Legend
 from fieldfare.rasters.stack import LayerStack
 
@@ -46,6 +47,15 @@ def stored_maps(folder: Path, *, members: int = 0, risk: bool = False) -> list[P
     return pictures
 
 
+def pictured_cells(grid: Grid) -> NDArray[np.int64]:
+    """Return the cell under each pixel of the maps of doubt, row by row."""
+    rows, columns = (
+        ((np.arange(pixels) + 0.5) * side / pixels).astype(np.int64)
+        for pixels, side in zip(picture_shape(grid), (grid.height, grid.width), strict=True)
+    )
+    return (rows[:, None] * grid.width + columns).ravel()
+
+
 def doubt_maps(model: StoredModel, open_layers: OpenLayers) -> list[Picture]:
     def spread(values: NDArray[np.float32]) -> NDArray:
         return np.std(list(model.ensemble.predict_members(values).values()), axis=0)
@@ -56,16 +66,11 @@ def doubt_maps(model: StoredModel, open_layers: OpenLayers) -> list[Picture]:
     def draw(value_of: Callable[[NDArray], NDArray], legend: Legend) -> bytes:
         """Predict one cell for each pixel, so that a large area costs no more predictions."""
         with open_layers() as stack:
-            grid, shape = stack.grid, picture_shape(stack.grid)
-            rows, columns = (
-                ((np.arange(pixels) + 0.5) * side / pixels).astype(np.int64)
-                for pixels, side in zip(shape, (grid.height, grid.width), strict=True)
-            )
-            values = stack.sample_and_keep((rows[:, None] * grid.width + columns).ravel())
+            grid, values = stack.grid, stack.sample_and_keep(pictured_cells(stack.grid))
             names = [layer.name for layer in stack.layers]
         mapped, shown = np.isfinite(values).all(axis=1), np.full(len(values), np.nan)
         shown[mapped] = value_of(values[mapped][:, [*map(names.index, model.ensemble.layers)]])
-        return map_picture(shown.reshape(shape), grid, legend, top=0.5)
+        return map_picture(shown.reshape(picture_shape(grid)), grid, legend, top=0.5)
 
     return [
         Picture(

@@ -41,7 +41,7 @@ def searches_as_finds(reports: pd.DataFrame) -> pd.DataFrame:
     return reports[reports["finding"] == "not_found"].assign(finding="found", no_harm=False)
 
 
-def outcomes(reports: pd.DataFrame, *, cutoff: date | None, max_error_m: float) -> NDArray[np.str_]:
+def outcomes(reports: pd.DataFrame, *, cutoff: date | None, max_error_m: float) -> NDArray:
     """Return each report's Outcome. Of repeated reports, the first in the frame counts.
 
     The frame also needs `guided`, `trained`, `on_map` and `suitable`. It may have `flagged` and,
@@ -60,20 +60,22 @@ def outcomes(reports: pd.DataFrame, *, cutoff: date | None, max_error_m: float) 
     reasons[Outcome.DUPLICATE] = _repeats_a_counted_report(reports, countable)
 
     in_order = [reason for reason in Outcome if reason in reasons]
-    return np.select(
-        [*(reasons[reason] for reason in in_order), reports["suitable"].to_numpy(bool)],
-        [*in_order, Outcome.HIT],
-        default=Outcome.MISS,
-    )
+    cases = [*(reasons[reason] for reason in in_order), reports["suitable"].to_numpy(bool)]
+    names = np.array([outcome.value for outcome in (*in_order, Outcome.HIT, Outcome.MISS)], object)
+    return names[np.select(cases, range(len(cases)), default=len(cases))]
 
 
 def _repeats_a_counted_report(
     reports: pd.DataFrame, countable: NDArray[np.bool_]
 ) -> NDArray[np.bool_]:
     keys = reports[["longitude", "latitude"]].round(COORDINATE_DECIMALS)
+    # Most reports share no longitude, and one column is far quicker to compare than four.
+    shared = np.flatnonzero(keys["longitude"].duplicated(keep=False))
     keys[["first_day", "last_day"]] = reports[["first_day", "last_day"]]
+    keys, countable = keys.iloc[shared], countable[shared]
     sighting = keys.groupby(list(keys), dropna=False, sort=False).ngroup().to_numpy()
     counted_sightings, first = np.unique(sighting[countable], return_index=True)
-    repeats = np.isin(sighting, counted_sightings)
-    repeats[np.flatnonzero(countable)[first]] = False
+    repeats = np.zeros(len(reports), dtype=bool)
+    repeats[shared] = np.isin(sighting, counted_sightings)
+    repeats[shared[countable][first]] = False
     return repeats

@@ -45,6 +45,7 @@ class Warper:
     def __init__(self, dataset: DatasetReader, grid: Grid, *, band: int, categorical: bool) -> None:
         self._dataset, self._grid, self._band = dataset, grid, band
         self._grid_crs = CRS.from_user_input(grid.crs)
+        self._is_on_grid = Grid.of(dataset).matches(grid)
         self._ratio = _source_cells_across_a_cell(Grid.of(dataset), grid)
         if self._ratio > FINER_RATIO:
             self._resampling = Resampling.mode if categorical else Resampling.average
@@ -52,6 +53,8 @@ class Warper:
             self._resampling = Resampling.nearest if categorical else Resampling.bilinear
 
     def read(self, window: Window) -> NDArray[np.float32]:
+        if self._is_on_grid:
+            return read_values(self._dataset, window, band=self._band, dtype=np.float32)
         values = np.full((window.height, window.width), np.nan, np.float32)
         patch = self._patch_under(window)
         if patch is None:
