@@ -6,10 +6,11 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
+from fieldfare.errors import CannotModelError
 from fieldfare.metrics import threshold_for_sensitivity
 from fieldfare.suitability.cross_validation import HeldOut
 from fieldfare.suitability.ensemble import Cutoff, Ensemble, combine, mean_suitability
-from fieldfare.suitability.rule import Rule, SensitivityRule, VotesRule
+from fieldfare.suitability.rule import Rule, SensitivityRule, SmallestRule, VotesRule
 
 
 def apply_rule(
@@ -29,14 +30,19 @@ def apply_rule(
     scores = mean_scores(held_out)[held_out[0].presence]
     threshold = threshold_holding(rule.share, scores, votes_of_sites)
     by_mean = replace(ensemble, cutoff=Cutoff("suitability", threshold))
-    if isinstance(rule, SensitivityRule):
-        return rule, by_mean
+    choices: list[tuple[Rule, Ensemble]] = [(SensitivityRule(rule.share), by_mean)]
     by_votes = replace(ensemble, cutoff=Cutoff("votes", 1))
-    if share_held(caught(by_votes, held_out), votes_of_sites) >= rule.share:
-        values = landscape(ensemble.layers)
-        if by_votes.predict(values).suitable.sum() < by_mean.predict(values).suitable.sum():
-            return VotesRule(1), by_votes
-    return SensitivityRule(rule.share), by_mean
+    votes_reach_it = share_held(caught(by_votes, held_out), votes_of_sites) >= rule.share
+    if votes_reach_it and isinstance(rule, SmallestRule):
+        choices.append((VotesRule(1), by_votes))
+    values = landscape(ensemble.layers)
+    areas = [np.mean(choice.predict(values).suitable == 1) for _, choice in choices]
+    if min(areas) >= rule.share:
+        raise CannotModelError(
+            f"Holding {rule.share:.0%} of the held-out sites takes {min(areas):.0%} of the area, "
+            "which is no better than chance. Gather more records, or use the rule votes:1."
+        )
+    return choices[int(np.argmin(areas))]
 
 
 def threshold_holding(

@@ -120,6 +120,8 @@ def test_the_smallest_rule_takes_votes_that_reach_the_target_in_less_area():
         lambda _: np.full((9, 2), 0.6),
     )
     assert (str(rule), chosen.cutoff.output) == ("votes:1", "votes")
+    with pytest.raises(CannotModelError, match="takes 100% of the area, which is no better"):
+        apply_rule(SmallestRule(0.9), ensemble, held_out, np.ones(2), lambda _: np.ones((9, 2)))
 
 
 def test_tuning_chooses_the_better_setting(rows):
