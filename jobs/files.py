@@ -9,7 +9,7 @@ from typing import IO, cast
 from django.apps import apps
 from django.core.files import File
 from django.core.files.storage import default_storage
-from django.db import Error, models, transaction
+from django.db import Error, InterfaceError, OperationalError, models, transaction
 
 from jobs.locks import locked, try_shared_lock
 from jobs.storage.folder import FolderStorage
@@ -47,9 +47,16 @@ def storing(paths: Iterable[Path], folder: str) -> Iterator[list[str]]:
             with path.open("rb") as content:
                 names.append(storage.save(f"{folder}/{path.name}", File(content)))
         yield names
-    except BaseException:
-        delete_now(names)
+    except BaseException as error:
+        if not _may_have_committed(error):  # otherwise the nightly sweep decides
+            delete_now(names)
         raise
+
+
+def _may_have_committed(error: BaseException) -> bool:
+    """A connection that broke gave no answer, so its COMMIT may have gone through."""
+    is_outage = isinstance(error, (OperationalError, InterfaceError))
+    return is_outage and getattr(error.__cause__, "sqlstate", None) is None
 
 
 def stored_names() -> Iterator[str]:
