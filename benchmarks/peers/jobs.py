@@ -21,7 +21,7 @@ from fieldfare.suitability.sampling import sample_training_rows
 from fieldfare.suitability.settings import Settings
 
 # The papers' five members with equal weights, on every layer, and none simplified: as the peers.
-SAME_MODELS = {"recipe": "paper", "correlation_limit": 1.0, "overfitting_limit": 1.0}
+SAME_MODELS: dict[str, Any] = {"recipe": "paper", "correlation_limit": 1, "overfitting_limit": 1}
 # The peers have no spatial folds, and Fieldfare cannot have fewer.
 SAME_MODELS |= {"spatial_folds": 2}
 SMALL_PRESENCES = 20
@@ -29,7 +29,7 @@ SMALL_LAYERS = (0, 1, 2, 5, 6, 9)
 OTHER_TAXA = 20
 
 
-def ensemble_job(folder: Path, landscape: Landscape, **choices: int) -> dict[str, Any]:
+def ensemble_job(folder: Path, landscape: Landscape, **choices: Any) -> dict[str, Any]:
     settings = Settings(**SAME_MODELS, **choices)
     with LayerStack(landscape.layers) as stack:
         rows = sample_training_rows(landscape.presences, [], stack, settings).rows

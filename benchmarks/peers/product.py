@@ -35,7 +35,8 @@ def main() -> None:
     held_out = training.predictions.random
     if "later" in job:
         with rasterio.open("suitability.tif") as raster:
-            held_out = {"ensemble": values_at(raster, np.loadtxt(job["later"], int, skiprows=1))}
+            later = values_at(raster, np.loadtxt(job["later"], int, skiprows=1))
+        held_out = {"ensemble": later.astype(np.float32)}
     lists = {name: scores.tolist() for name, scores in held_out.items()}
     result = seconds | {"held_out": lists, "mapped": counts.mapped}
     Path(sys.argv[2]).write_text(json.dumps(result))
