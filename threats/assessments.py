@@ -14,8 +14,8 @@ from fieldfare.names import name_key
 from fieldfare.progress import Progress, silent
 from fieldfare.threat.assessments import read_assessments
 from occurrences.bulk import copy_in, copy_out
+from occurrences.locks import Lock
 from occurrences.models import Taxon
-from occurrences.taxa.changes import lock_names
 from threats.matching import assessments_match
 from threats.models import Assessment, AssessmentImport, Reason
 from threats.selectors import match_counts
@@ -53,7 +53,7 @@ def assessments_import(
     skipped = found.skipped["reason"].value_counts().to_dict()
     progress(0.3, "Matching the names")
     with transaction.atomic():
-        lock_names()
+        Lock.NAMES.hold()
         known = copy_out(Assessment.objects.all(), {"digest": str})["digest"]
         new = rows[~rows["digest"].isin(known)].drop_duplicates("digest")
         if len(new):
@@ -66,7 +66,7 @@ def assessments_import(
 @transaction.atomic
 def import_remove(source: AssessmentImport) -> None:
     """Remove the assessments that a file added. Versions that they trained stay as they are."""
-    lock_names()
+    Lock.NAMES.hold()
     source.delete()
     assessments_match()
 
@@ -74,7 +74,7 @@ def import_remove(source: AssessmentImport) -> None:
 @transaction.atomic
 def assessment_assign(*, assessment: Assessment, taxon: Taxon | None) -> None:
     """Say which taxon an assessment is of or, with None, leave that to its name again."""
-    lock_names()
+    Lock.NAMES.hold()
     Assessment.objects.filter(pk=assessment.pk).update(chosen=taxon)
     assessments_match()
 

@@ -20,7 +20,7 @@ from fieldfare.threat.layers import ThreatLayer, find_layers
 from jobs.files import local_path, new_folder, storing
 from models_app.layers.storing import MAX_LAYERS_AT_ONCE, check_name
 from models_app.models import Layer
-from threats.locks import lock_threats
+from occurrences.locks import Lock
 from threats.models import WorldLayer
 
 # The world at 15 seconds of arc has 3.7 billion.
@@ -65,7 +65,7 @@ def world_layers_add(
                 (layer.file,) = stored.enter_context(storing([copy], new_folder("world-layers")))
             layers.append(layer)
         with transaction.atomic():
-            lock_threats()
+            Lock.THREATS.hold()
             for layer in layers:
                 WorldLayer.objects.filter(name__iexact=layer.name).update(in_use=False)
                 layer.in_use = True

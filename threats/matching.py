@@ -11,8 +11,8 @@ from django.db.models.functions import Coalesce
 from fieldfare.names import clean_name, name_key
 from fieldfare.threat.labels import latest_labels, match_assessments
 from occurrences.bulk import copy_out
+from occurrences.locks import Lock
 from occurrences.models.taxon import ChecklistName, Synonym, Taxon
-from occurrences.taxa.changes import lock_names
 from occurrences.taxa.matching import checklist_matches
 from occurrences.taxa.naming import taxa_by_key
 from threats.models import Assessment, AssessmentImport, Reason
@@ -32,7 +32,7 @@ STORE = f"""
 @transaction.atomic
 def assessments_match() -> None:
     """Match every assessment to the names as they now are."""
-    lock_names()
+    Lock.NAMES.hold()
     # Most of a Red List export is of taxa that the site has never heard of.
     relevant = ~Q(reason=Reason.UNMATCHED) | Q(chosen__isnull=False)
     for names in (Taxon, Synonym, ChecklistName):

@@ -14,8 +14,8 @@ from fieldfare.threat.storage import load_threat_model
 from jobs.files import local_folder
 from models_app.models import State
 from occurrences.bulk import copy_in
+from occurrences.locks import Lock
 from threats.layers import layers_to_read
-from threats.locks import lock_threats
 from threats.models import DuePrediction, Prediction, ThreatVersion
 from threats.notices import changes_announce
 from threats.predictors import SiteRecords
@@ -29,7 +29,7 @@ def fitted_model(folder: str) -> ThreatModel:
 def predictions_store(
     version: ThreatVersion, taxon_ids: Collection[int] | None = None, progress: Progress = silent
 ) -> None:
-    """Replace a version's predictions for these taxa, or for all. Hold `lock_threats`."""
+    """Replace a version's predictions for these taxa, or for all. Hold `Lock.THREATS`."""
     records = SiteRecords(taxon_ids)
     layers = layers_to_read(version.world_layers.all(), version.area_layers.defer("gaps"))
     predictors = records.predictors(records.cleaned(version.recipe["clean"]), layers, progress)
@@ -45,7 +45,7 @@ def predictions_store(
 @transaction.atomic
 def predictions_catch_up() -> None:
     """Take in every waiting change, and tell managers of the calls that it turns."""
-    lock_threats()
+    Lock.THREATS.hold()
     if not (waiting := list(DuePrediction.objects.values_list("pk", "taxon_id", "report_id"))):
         return
     # By key, because a change that commits from now on may be missed, and must stay due.

@@ -10,7 +10,7 @@ from accounts.audit import Change, audit
 from fieldfare.errors import InputError
 from fieldfare.progress import Progress, silent
 from models_app.models import Layer, State
-from threats.locks import lock_threats
+from occurrences.locks import Lock
 from threats.models import Prediction, ThreatVersion, WorldLayer
 
 AUDITED_AS = "Threat model"
@@ -36,7 +36,7 @@ def version_publish(
     """Number and store a version with its predictions. The first becomes current."""
     from threats.predicting import predictions_store
 
-    lock_threats()
+    Lock.THREATS.hold()
     latest = ThreatVersion.objects.aggregate(number=Max("number"))["number"] or 0
     version.number, version.state = latest + 1, State.CANDIDATE if latest else State.CURRENT
     version.save(force_insert=True)
@@ -54,7 +54,7 @@ def version_promote(version: ThreatVersion, progress: Progress = silent) -> None
     """Make a version current, and retire the one that was. An older one rolls back."""
     from threats.predicting import predictions_store
 
-    lock_threats()
+    Lock.THREATS.hold()
     version.refresh_from_db(fields=["state"])
     if version.state == State.CURRENT:
         return
@@ -70,7 +70,7 @@ def version_promote(version: ThreatVersion, progress: Progress = silent) -> None
 @transaction.atomic
 def version_retire(version: ThreatVersion) -> None:
     """Stop updating a candidate's predictions. It stays stored, and can still be promoted."""
-    lock_threats()
+    Lock.THREATS.hold()
     version.refresh_from_db(fields=["state"])
     if version.state == State.CURRENT:
         raise InputError(_("The current version retires when another is promoted."))

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 import shapely
 from django.contrib.gis.geos import Point
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import Q, QuerySet
 from numpy.typing import NDArray
 
@@ -21,6 +21,7 @@ from fieldfare.progress import Progress, silent
 from occurrences.areas import shape_of
 from occurrences.bulk import copy_in, copy_out, latitude_of, longitude_of
 from occurrences.cleaning.results import CHECKED, Checks, checks, steps_not_run
+from occurrences.locks import Lock
 from occurrences.models import (
     CleanedTaxon,
     CleaningFlags,
@@ -72,7 +73,7 @@ def flagged_ids(observations: QuerySet[Observation], level: str) -> NDArray[np.i
 def records_clean(*, progress: Progress = silent) -> Checks:
     """Store the flags of every taxon whose reports have changed since its last check."""
     with transaction.atomic():
-        _lock()
+        Lock.CLEANING.hold()
         found = checks()
         due = found.due
         CleanedTaxon.objects.exclude(pk__in=[check.pk for check in found.current]).delete()
@@ -92,7 +93,7 @@ def references_load(
     if points is None and ranges is None:
         return
     with transaction.atomic():
-        _lock()
+        Lock.CLEANING.hold()
         if points is not None:
             Institution.objects.all().delete()
             table = pd.DataFrame(points, columns=["longitude", "latitude"])
@@ -102,11 +103,6 @@ def references_load(
             rows = (NativeRange(key=str(key), boundary=area.wkb) for key, area in ranges.items())
             NativeRange.objects.bulk_create(rows, batch_size=100)
         CleanedTaxon.objects.all().delete()
-
-
-def _lock() -> None:
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_xact_lock(hashtext('fieldfare.cleaning'))")
 
 
 def _frame(observations: QuerySet[Observation]) -> pd.DataFrame:

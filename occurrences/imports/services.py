@@ -2,7 +2,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 import pandas as pd
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import Case, Max, TextField, When
 
 from accounts.models import User
@@ -11,6 +11,7 @@ from fieldfare.records.reader import Records, read_records
 from occurrences.bulk import copy_in, copy_out
 from occurrences.exports.selection import REPORT_KEY
 from occurrences.imports.upsert import hide, upsert
+from occurrences.locks import Lock
 from occurrences.models import SITE_SOURCE, ImportRun, Observation, SkippedRow, Taxon
 from occurrences.signals import observations_changed
 from occurrences.taxa import taxa_ensure
@@ -42,7 +43,7 @@ def records_import(
 def records_store(records: Records, run: ImportRun, progress: Progress = silent) -> None:
     """Merge the rows into the reports, and save `run` with what became of them."""
     progress(0, f"Storing {len(records.rows):,} reports")
-    lock_imports()
+    Lock.IMPORTS.hold()
     run.source, run.columns, run.stated = records.source, records.columns, sorted(records.stated)
     run.guessed_encoding = records.guessed_encoding or ""
     run.read, run.skipped = records.read, records.skipped["reason"].value_counts().to_dict()
@@ -58,12 +59,6 @@ def records_store(records: Records, run: ImportRun, progress: Progress = silent)
         changed = Observation.objects.filter(changed_by_import=run)
         observations_changed.send(Observation, observations=changed)
     progress(1, "Finishing")
-
-
-def lock_imports() -> None:
-    """One import or undo at a time, or two could each take the same row for new."""
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_xact_lock(hashtext('fieldfare.import'))")
 
 
 def _without_own_reports(rows: pd.DataFrame) -> pd.DataFrame:

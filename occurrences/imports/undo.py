@@ -11,8 +11,8 @@ from django.utils.translation import gettext as _
 from fieldfare.errors import InputError
 from fieldfare.progress import Progress, silent
 from occurrences.imports.merge import merged_columns
-from occurrences.imports.services import lock_imports
 from occurrences.imports.upsert import refresh_statistics
+from occurrences.locks import Lock
 from occurrences.models import ImportChange, ImportRun, Observation, Review, Taxon
 from occurrences.models.range import TaxonRange
 from occurrences.models.taxon import Synonym
@@ -43,7 +43,7 @@ HAND_BACK = """
 @transaction.atomic
 def import_undo(*, run_id: int, progress: Progress = silent) -> ImportRun:
     """Remove what an import created and restore what it updated, unless others built on it."""
-    lock_imports()
+    Lock.IMPORTS.hold()
     run = ImportRun.objects.filter(pk=run_id).first()
     if run is None:
         raise InputError(_("There is no import number %s.") % run_id)

@@ -8,9 +8,10 @@ from django.utils.translation import gettext as _
 from accounts.access import Viewer
 from accounts.models import User
 from fieldfare.errors import InputError
+from occurrences.locks import Lock
 from occurrences.models import Observation, RangeExclusion, Taxon
 from occurrences.ranges.records import COUNTABLE, LEFT_OUT, counted_reports
-from occurrences.ranges.updating import ranges_catch_up, ranges_lock, ranges_mark_due
+from occurrences.ranges.updating import ranges_catch_up, ranges_mark_due
 from occurrences.scopes import covered_by
 
 LONGEST_REASON = 500
@@ -31,7 +32,7 @@ def report_leave_out(
     """With `whole_place`, the taxon's other reports at the same point go too."""
     if not (reason := reason.strip()):
         raise InputError(_("Say why the report is left out."))
-    ranges_lock()
+    Lock.RANGES.hold()
     counted = counted_reports(taxon.covered_ids())
     report = _report(counted, report_id, expert, _("Report %s does not count for this range."))
     reports = [report]
@@ -48,7 +49,7 @@ def report_leave_out(
 
 @transaction.atomic
 def report_put_back(*, taxon: Taxon, report_id: int, expert: User) -> None:
-    ranges_lock()
+    Lock.RANGES.hold()
     left_out = Observation.objects.filter(LEFT_OUT, taxon__in=taxon.covered_ids())
     report = _report(left_out, report_id, expert, _("Report %s is not left out of this range."))
     RangeExclusion.objects.filter(observation=report).delete()

@@ -3,9 +3,10 @@
 from collections import defaultdict
 from collections.abc import Collection
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import QuerySet
 
+from occurrences.locks import Lock
 from occurrences.models import DueRange, Taxon, TaxonRange
 from occurrences.models.range import THIS_TRANSACTION
 from occurrences.ranges.notices import managers_notify
@@ -16,7 +17,6 @@ from occurrences.ranges.signals import RangeChange, ranges_changed
 REPORTS_WHILE_WAITING = 10_000
 TAXA_WHILE_WAITING = 200
 TAXA_AT_ONCE = 2000
-_LOCK = "hashtext('fieldfare.ranges')"
 
 
 def ranges_follow() -> None:
@@ -24,7 +24,7 @@ def ranges_follow() -> None:
     own = DueRange.objects.filter(transaction=THIS_TRANSACTION)
     if not (taxon_ids := set(own.values_list("taxon_id", flat=True))):
         return
-    if _are_small(taxon_ids) and _lock_if_free():
+    if _are_small(taxon_ids) and Lock.RANGES.hold_if_free():
         _take_in(DueRange.objects.filter(taxon_id__in=taxon_ids))
     else:
         from occurrences.tasks import update_ranges
@@ -35,7 +35,7 @@ def ranges_follow() -> None:
 @transaction.atomic
 def ranges_catch_up(taxon_ids: Collection[int] | None = None) -> None:
     """Take in every waiting change, or those to these taxa, however long that takes."""
-    ranges_lock()
+    Lock.RANGES.hold()
     due = DueRange.objects.all()
     _take_in(due if taxon_ids is None else due.filter(taxon_id__in=taxon_ids))
 
@@ -43,18 +43,6 @@ def ranges_catch_up(taxon_ids: Collection[int] | None = None) -> None:
 def ranges_mark_due(taxon_ids: Collection[int], report_id: int | None = None) -> None:
     """Note a change that the triggers on reports cannot see."""
     DueRange.objects.bulk_create(DueRange(taxon_id=pk, report_id=report_id) for pk in taxon_ids)
-
-
-def ranges_lock() -> None:
-    """One update at a time, or two could each miss the other's report."""
-    with connection.cursor() as cursor:
-        cursor.execute(f"SELECT pg_advisory_xact_lock({_LOCK})")
-
-
-def _lock_if_free() -> bool:
-    with connection.cursor() as cursor:
-        cursor.execute(f"SELECT pg_try_advisory_xact_lock({_LOCK})")
-        return cursor.fetchone()[0]
 
 
 def _are_small(taxon_ids: set[int]) -> bool:

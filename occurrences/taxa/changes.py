@@ -6,23 +6,18 @@ from contextlib import contextmanager
 from django.db import connection, transaction
 from django.db.models import OuterRef, Subquery
 
+from occurrences.locks import Lock
 from occurrences.models import Observation, Taxon
 from occurrences.ranges.updating import ranges_mark_due
 from occurrences.signals import observations_changed
 from occurrences.taxa.sensitivity import sensitivity_spread
 
 
-def lock_names() -> None:
-    """Wait for any import or other change of names, and hold them off until the commit."""
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_xact_lock(hashtext('fieldfare.names'))")
-
-
 @contextmanager
 def changing_taxa() -> Iterator[set[int]]:
     """Run a change whole or not at all. It adds to the set each taxon that gains reports."""
     with transaction.atomic():
-        lock_names()
+        Lock.NAMES.hold()
         with connection.cursor() as cursor:
             # A report that committed unseen could miss being hidden or moved. Readers go on.
             cursor.execute(f"LOCK TABLE {Observation._meta.db_table} IN EXCLUSIVE MODE")

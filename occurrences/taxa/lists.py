@@ -15,8 +15,9 @@ from fieldfare.errors import InputError
 from fieldfare.names import name_key
 from fieldfare.progress import Progress, part_of, silent
 from occurrences.bulk import copy_in
+from occurrences.locks import Lock
 from occurrences.models.taxon import Checklist, ChecklistName, Taxon
-from occurrences.taxa.changes import changing_taxa, lock_names
+from occurrences.taxa.changes import changing_taxa
 from occurrences.taxa.matching import Match, checklist_matches
 from occurrences.taxa.merging import taxon_move
 from occurrences.taxa.naming import taxa_by_key, taxa_ensure
@@ -92,7 +93,7 @@ def checklist_load(
     names = read_names(path)
     outcome = ChecklistOutcome(len(names))
     with transaction.atomic():
-        lock_names()
+        Lock.NAMES.hold()
         Checklist.objects.filter(file_name=path.name).delete()
         checklist = Checklist.objects.create(file_name=path.name, size=len(names), rolls_up=roll_up)
         table = ChecklistName._meta.db_table

@@ -7,8 +7,9 @@ from django.utils.translation import gettext as _
 
 from fieldfare.errors import InputError
 from fieldfare.names import name_key
+from occurrences.locks import Lock
 from occurrences.models.taxon import Synonym, Taxon
-from occurrences.taxa.changes import lock_names, relations_settle
+from occurrences.taxa.changes import relations_settle
 from occurrences.taxa.matching import checklist_matches
 from occurrences.taxa.search import taxa_matching
 
@@ -51,7 +52,7 @@ def taxa_ensure(described: Iterable[tuple[str, str, str]]) -> dict[str, Taxon]:
     """Return the taxon of each (name, common name, group), adding what the site lacks."""
     rows = list(described)
     keys = {name: name_key(name) for name, _, _ in rows}
-    lock_names()
+    Lock.NAMES.hold()
     taxa = taxa_by_key(keys.values())
     if new := {key: name for name, key in reversed(keys.items()) if key not in taxa}:
         _add(new)

@@ -13,6 +13,7 @@ from accounts.models import Role, User
 from accounts.notices import notify
 from fieldfare.field_test.criteria import Outcome
 from models_app.models import Kind, ModelVersion, State
+from occurrences.locks import Lock
 from occurrences.models import Finding, Observation, Status
 from validation.models import Score
 from validation.models.alerts import Alert, AlertKind, Arrival
@@ -68,8 +69,7 @@ def verdict_note(version: ModelVersion, verdict: str) -> None:
 @transaction.atomic
 def alerts_send() -> int:
     """Tell each manager what is new, as one summary if there is much. Return how much there was."""
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_xact_lock(hashtext('fieldfare.alerts'))")
+    Lock.ALERTS.hold()
     if waiting := dict(Arrival.objects.values_list("pk", "reports")):
         ids = sorted(set().union(*waiting.values()))
         Alert.objects.bulk_create([*_firsts(ids), *_outside(ids)], ROWS_PER_WRITE)

@@ -11,7 +11,7 @@ import openpyxl
 from django.conf import settings
 from django.db import connection, transaction
 
-from occurrences.imports.services import lock_imports
+from occurrences.locks import Lock
 from occurrences.models import ImportRun, Observation, Taxon
 from tests.occurrences.imports.files import as_table, stored, through_gbif
 from tests.support.site import command
@@ -144,6 +144,6 @@ def test_a_killed_import_leaves_nothing_behind(db, write):
             finally:
                 process.kill()
         transaction.set_rollback(True)
-    lock_imports()  # free once the database has finished with the dead process
+    Lock.IMPORTS.hold()  # free once the database has finished with the dead process
     assert [model.objects.count() for model in (Observation, Taxon, ImportRun)] == [0, 0, 0]
     assert command("import_records", write(CLEAN))["created"] == 2
