@@ -4,6 +4,7 @@ from django.conf import settings
 from django.db import transaction
 
 from accounts.models import Notice, User
+from accounts.people import active_managers
 from accounts.tasks import mail_notice
 
 
@@ -16,3 +17,8 @@ def notify(user: User, text: str, url: str) -> None:
     if settings.SENDS_MAIL and user.mail_notices:
         # A row in this transaction, so the worker sees it only after the commit.
         mail_notice.defer(notice_id=notice.pk)
+
+
+def notify_managers(text: str, url: str) -> None:
+    for manager in active_managers():
+        notify(manager, text, url)

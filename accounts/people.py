@@ -1,4 +1,4 @@
-"""Finding people, for managers alone: the results hold e-mail addresses."""
+"""Finding people. Show the results to managers alone: they hold e-mail addresses."""
 
 import django_filters
 from allauth.account.models import EmailAddress
@@ -14,6 +14,10 @@ def people() -> QuerySet[User]:
         user=OuterRef("pk"), email=OuterRef("email"), verified=True
     )
     return User.objects.filter(deleted_at=None).annotate(confirmed=Exists(confirmed))
+
+
+def active_managers() -> QuerySet[User]:
+    return User.objects.filter(role=Role.MANAGER, is_active=True).order_by("pk")
 
 
 def person_with_address(email: str) -> User:

@@ -18,6 +18,7 @@ from django.utils.translation import gettext as _
 from accounts.audit import Change, audit
 from accounts.mail import MailError, mail_send
 from accounts.models import Role, User
+from accounts.people import active_managers
 from accounts.signals import user_deleted
 from accounts.two_factor import two_factor_remove
 from fieldfare.errors import InputError
@@ -139,6 +140,5 @@ def _shut_out(user: User) -> None:
 
 def _keep_a_manager_besides(user: User) -> None:
     # Locked, so that two managers cannot remove each other at the same moment.
-    managers = User.objects.select_for_update(no_key=True).filter(role=Role.MANAGER, is_active=True)
-    if list(managers.order_by("pk")) == [user]:
+    if list(active_managers().select_for_update(no_key=True)) == [user]:
         raise InputError(_("The site needs a manager. Make someone else one first."))

@@ -1,6 +1,5 @@
 """Storing a version's predictions, and keeping those of the live versions up to date."""
 
-from collections import defaultdict
 from collections.abc import Collection
 from functools import lru_cache
 
@@ -15,6 +14,7 @@ from jobs.files import local_folder
 from models_app.models import State
 from occurrences.bulk import copy_in
 from occurrences.locks import Lock
+from occurrences.ranges.causes import causes_take
 from threats.layers import layers_to_read
 from threats.models import DuePrediction, Prediction, ThreatVersion
 from threats.notices import changes_announce
@@ -46,13 +46,8 @@ def predictions_store(
 def predictions_catch_up() -> None:
     """Take in every waiting change, and tell managers of the calls that it turns."""
     Lock.THREATS.hold()
-    if not (waiting := list(DuePrediction.objects.values_list("pk", "taxon_id", "report_id"))):
+    if not (causes := causes_take(DuePrediction.objects.all())):
         return
-    # By key, because a change that commits from now on may be missed, and must stay due.
-    DuePrediction.objects.filter(pk__in=[pk for pk, *_ in waiting]).delete()
-    causes = defaultdict(set)
-    for _, taxon_id, report_id in waiting:
-        causes[taxon_id].add(report_id)
     for version in ThreatVersion.objects.exclude(state=State.RETIRED).defer("summary"):
         calls = _predictions(version, causes).values_list("taxon", "threatened")
         before = dict(calls.all())

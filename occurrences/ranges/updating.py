@@ -1,6 +1,5 @@
 """Taking changes to reports into the stored ranges."""
 
-from collections import defaultdict
 from collections.abc import Collection
 
 from django.db import transaction
@@ -9,7 +8,8 @@ from django.db.models import QuerySet
 from occurrences.locks import Lock
 from occurrences.models import DueRange, Taxon, TaxonRange
 from occurrences.models.range import THIS_TRANSACTION
-from occurrences.ranges.notices import managers_notify
+from occurrences.ranges.causes import causes_take, sole_cause
+from occurrences.ranges.notices import categories_announce
 from occurrences.ranges.records import counted_records, counted_reports, range_sources
 from occurrences.ranges.signals import RangeChange, ranges_changed
 
@@ -54,16 +54,11 @@ def _are_small(taxon_ids: set[int]) -> bool:
 
 @transaction.atomic
 def _take_in(due: QuerySet[DueRange]) -> None:
-    if not (waiting := list(due.values_list("pk", "taxon_id", "report_id"))):
+    if not (causes := causes_take(due)):
         return
-    # By key, because a change that commits from now on may be missed, and must stay due.
-    DueRange.objects.filter(pk__in=[pk for pk, *_ in waiting]).delete()
-    causes = defaultdict(set)
-    for _, taxon_id, report_id in waiting:
-        causes[taxon_id].add(report_id)
     for taxon_id, source in range_sources(Taxon.objects.covering(causes)):
         if source in causes:
-            causes[taxon_id] |= causes[source]
+            causes.setdefault(taxon_id, set()).update(causes[source])
 
     changes, taxon_ids = [], sorted(causes)
     for start in range(0, len(taxon_ids), TAXA_AT_ONCE):
@@ -71,10 +66,9 @@ def _take_in(due: QuerySet[DueRange]) -> None:
         before = dict(TaxonRange.objects.filter(taxon__in=batch).values_list("taxon", "category"))
         after = _store(batch)
         for pk in sorted({*before, *after}):
-            report_id = causes[pk].pop() if len(causes[pk]) == 1 else None
-            changes.append(RangeChange(pk, before.get(pk), after.get(pk), report_id))
+            changes.append(RangeChange(pk, before.get(pk), after.get(pk), sole_cause(causes[pk])))
     if changes:
-        managers_notify(changes)
+        categories_announce(changes)
         ranges_changed.send(TaxonRange, changes=changes)
 
 

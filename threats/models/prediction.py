@@ -1,8 +1,8 @@
 from django.db import models
-from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from occurrences.models import Taxon
+from occurrences.ranges.causes import change_sentence
 from threats.models.version import ThreatVersion
 
 CALLS = {True: _("likely threatened"), False: _("likely not threatened"), None: _("not covered")}
@@ -52,8 +52,4 @@ class PredictionChange(models.Model):
     is_derived = True
 
     def __str__(self) -> str:
-        text = gettext("%(taxon)s went from %(before)s to %(after)s.")
-        if self.report_id:
-            text = gettext("%(taxon)s went from %(before)s to %(after)s because of report %(id)s.")
-        calls = {"before": CALLS[self.before], "after": CALLS[self.after]}
-        return text % {"taxon": self.taxon, "id": self.report_id, **calls}
+        return change_sentence(self.taxon, CALLS[self.before], CALLS[self.after], self.report_id)

@@ -9,8 +9,7 @@ from django.db.models.functions import Now
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from accounts.models import Role, User
-from accounts.notices import notify
+from accounts.notices import notify_managers
 from fieldfare.field_test.criteria import Outcome
 from models_app.models import Kind, ModelVersion, State
 from occurrences.locks import Lock
@@ -80,10 +79,8 @@ def alerts_send() -> int:
         if not holds.filter(pk=alert.version_id or 0).exists():
             alert.delete()
     news = Alert.objects.filter(pk__in=list(unsent.values_list("pk", flat=True)))
-    notices = _notices(news)
-    for manager in User.objects.filter(role=Role.MANAGER, is_active=True):
-        for text, url in notices:
-            notify(manager, text, url)
+    for text, url in _notices(news):
+        notify_managers(text, url)
     return news.update(sent=True)
 
 

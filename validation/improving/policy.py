@@ -8,7 +8,8 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.audit import Change, audit
-from accounts.models import Role, User
+from accounts.models import User
+from accounts.people import active_managers
 from fieldfare.errors import InputError
 from models_app.models import ModelVersion, State
 from models_app.versions import current_versions
@@ -27,7 +28,7 @@ MONTHS_TO_PROVE = 12
 def policy_set(*, area: StudyArea, user: User | None, **values: Any) -> RetrainingPolicy:
     """Change the given values. The policy's jobs run in the name of `user`, or else a manager."""
     policy = policy_of(area)
-    owner = user or User.objects.filter(role=Role.MANAGER, is_active=True).order_by("pk").first()
+    owner = user or active_managers().first()
     if owner is None:
         raise InputError(_("A policy runs in a manager's name. Add a manager first."))
     before = policy.as_json()
