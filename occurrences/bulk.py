@@ -4,6 +4,7 @@ import io
 
 import pandas as pd
 import pyarrow as pa
+from django.core.exceptions import EmptyResultSet
 from django.db import connection
 from django.db.models import Func, QuerySet
 from django.db.models.fields import FloatField
@@ -36,7 +37,10 @@ def copy_in(table: str, frame: pd.DataFrame) -> None:
 
 def copy_out(rows: QuerySet, columns: dict[str, type]) -> pd.DataFrame:
     """Return fields or annotations of a query set. A type not in ARROW_TYPES means a date."""
-    sql, parameters = rows.values_list(*columns).query.sql_with_params()
+    try:
+        sql, parameters = rows.values_list(*columns).query.sql_with_params()
+    except EmptyResultSet:  # Django writes no query for a filter such as `pk__in=[]`
+        sql, parameters = "SELECT NULL LIMIT 0", ()
     text = io.BytesIO()
     # Django's cursor takes no parameters for COPY while it logs queries.
     query = connection.ops.compose_sql(sql, parameters)  # type: ignore[attr-defined]

@@ -63,8 +63,7 @@ def field_tests(versions: Sequence[ThreatVersion]) -> list[FieldTest]:
 
     labels, tests = labels_until().set_index("taxon_id"), []
     merged = dict(Taxon.with_merged.exclude(merged_into=None).values_list("pk", "merged_into"))
-    numbers = [0, *(version.number for version in versions)]  # COPY needs a query to run
-    assessed = Prediction.objects.filter(version__in=numbers, taxon__assessments__reason="")
+    assessed = Prediction.objects.filter(version__in=versions, taxon__assessments__reason="")
     columns = {"version_id": int, "taxon_id": int, "threatened": bool}
     calls = copy_out(assessed, columns).set_index("taxon_id")
     for version in versions:

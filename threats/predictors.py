@@ -25,7 +25,7 @@ class SiteRecords:
 
     def __init__(self, taxon_ids: Collection[int] | None = None) -> None:
         taxa = predictable_taxa()
-        taxa = taxa if taxon_ids is None else taxa.filter(pk__in=[*taxon_ids, 0])
+        taxa = taxa if taxon_ids is None else taxa.filter(pk__in=taxon_ids)
         self.taxa = copy_out(taxa, {"name": str, "id": int, "group": str}).set_index("name")
         self._names = pd.Series(self.taxa.index, self.taxa["id"])
         rows = counted_records(taxon_ids)

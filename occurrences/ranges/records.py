@@ -51,10 +51,7 @@ def counted_records(taxon_ids: Collection[int] | None = None, **more: type) -> p
 def counted_reports(taxon_ids: Collection[int] | None) -> QuerySet[Observation]:
     """Return the counted reports that are named as just these taxa."""
     reports = Observation.objects.filter(COUNTABLE, ~LEFT_OUT)
-    if taxon_ids is None:
-        return reports
-    # An empty list would leave COPY with no query to run.
-    return reports.filter(taxon__in=[*taxon_ids, 0])
+    return reports if taxon_ids is None else reports.filter(taxon__in=taxon_ids)
 
 
 def range_sources(taxon_ids: Collection[int] | None) -> list[tuple[int, int]]:
