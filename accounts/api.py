@@ -8,15 +8,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.models import Notice, Role, Token, User
+from accounts.payloads import validated
 from accounts.people import PeopleFilter, people
 from accounts.permissions import IsVolunteer
 from accounts.services import account_close, password_link, user_change, user_delete, user_invite
-
-
-def _valid(serializer: type[serializers.Serializer], request: Request) -> dict[str, Any]:
-    given = serializer(data=request.data)
-    given.is_valid(raise_exception=True)
-    return given.validated_data
 
 
 class AccountSerializer(serializers.ModelSerializer):
@@ -54,7 +49,7 @@ class AccountCloseView(generics.GenericAPIView):
 
     @extend_schema(request=PasswordSerializer, responses={204: None})
     def post(self, request: Request) -> Response:
-        account_close(request.user, **_valid(PasswordSerializer, request))
+        account_close(request.user, **validated(PasswordSerializer, request.data))
         return Response(status=status.HTTP_204_NO_CONTENT)
 
 
@@ -137,14 +132,15 @@ class PersonViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet):
     @extend_schema(request=InvitationSerializer, responses={201: PersonWithLinkSerializer})
     def create(self, request: Request) -> Response:
         """Invite someone."""
-        sent = user_invite(**_valid(InvitationSerializer, request), inviter=request.user)
+        sent = user_invite(**validated(InvitationSerializer, request.data), inviter=request.user)
         return self._reply(sent.person, sent.link, sent.mailed, status=status.HTTP_201_CREATED)
 
     @extend_schema(request=StandingSerializer, responses=PersonWithLinkSerializer)
     def partial_update(self, request: Request, pk: str) -> Response:
         """Set a role, or suspend. Promoting an unconfirmed address voids its password."""
         person = self.get_object()
-        return self._reply(person, user_change(person, **_valid(StandingSerializer, request)))
+        link = user_change(person, **validated(StandingSerializer, request.data))
+        return self._reply(person, link)
 
     @extend_schema(request=None, responses=PersonWithLinkSerializer)
     @action(detail=True, methods=["post"], url_path="password-link")

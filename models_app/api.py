@@ -2,7 +2,7 @@ from dataclasses import fields
 from typing import Any
 
 from drf_spectacular.utils import extend_schema
-from rest_framework import serializers, status, viewsets
+from rest_framework import serializers, viewsets
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -10,10 +10,10 @@ from rest_framework.reverse import reverse
 
 from fieldfare.cleaning.levels import LEVELS
 from fieldfare.suitability.settings import Settings
-from jobs.api import JobSerializer
 from models_app.jobs import training_start
 from models_app.models import Kind, ModelVersion
 from models_app.versions import version_promote
+from occurrences.endpoints import STARTS_A_JOB, job_started
 from occurrences.models import StudyArea, Taxon
 
 _FIELD_FOR: dict[type, serializers.Field] = {
@@ -83,11 +83,8 @@ class VersionViewSet(viewsets.ReadOnlyModelViewSet):
         version = version_promote(version=self.get_object(), user=request.user)
         return Response(self.get_serializer(version).data)
 
-    @extend_schema(request=TrainingSerializer, responses={202: JobSerializer})
+    @extend_schema(request=TrainingSerializer, responses=STARTS_A_JOB)
     @action(detail=False, methods=["post"])
     def train(self, request: Request) -> Response:
         """Start a job that trains versions, as `train` does."""
-        given = TrainingSerializer(data=request.data)
-        given.is_valid(raise_exception=True)
-        job = training_start(user=request.user, **given.validated_data)
-        return Response(JobSerializer(job).data, status.HTTP_202_ACCEPTED)
+        return job_started(training_start, TrainingSerializer, request)

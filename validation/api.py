@@ -1,14 +1,14 @@
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
-from rest_framework import serializers, status
+from rest_framework import serializers
 from rest_framework.generics import get_object_or_404
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from fieldfare.field_test.criteria import Verdict
-from jobs.api import JobSerializer
 from models_app.models import Kind, ModelVersion
+from occurrences.endpoints import STARTS_A_JOB, job_started
 from occurrences.models import StudyArea, Taxon
 from validation.accuracy import accuracy_json, area_reports
 from validation.jobs import retraining_start
@@ -89,11 +89,8 @@ class VersionDetails(APIView):
 
 
 class Retraining(APIView):
-    @extend_schema(request=RetrainingSerializer, responses={202: JobSerializer}, parameters=BY_ID)
+    @extend_schema(request=RetrainingSerializer, responses=STARTS_A_JOB, parameters=BY_ID)
     def post(self, request: Request, pk: int) -> Response:
         """Start a job that trains candidates from the newer reports."""
         area = get_object_or_404(StudyArea, pk=pk)
-        given = RetrainingSerializer(data=request.data)
-        given.is_valid(raise_exception=True)
-        job = retraining_start(area=area, user=request.user, **given.validated_data)
-        return Response(JobSerializer(job).data, status.HTTP_202_ACCEPTED)
+        return job_started(retraining_start, RetrainingSerializer, request, area=area)

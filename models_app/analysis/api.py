@@ -9,13 +9,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.reverse import reverse
 
-from jobs.api import JobSerializer
 from models_app.analysis.jobs import analysis_start, scenario_start
 from models_app.analysis.scenarios import LONGEST_NAME, scenario_delete
 from models_app.analysis.storing import analysis_delete
 from models_app.analysis.wording import findings
-from models_app.layers.api import ForAreaSerializer, job_started, names_field
+from models_app.layers.api import ForAreaSerializer, names_field
 from models_app.models import Analysis, AnalysisKind, ModelVersion, Scenario
+from occurrences.endpoints import STARTS_A_JOB, job_started
 from occurrences.models import StudyArea
 
 
@@ -65,10 +65,10 @@ class RegressionSerializer(ForAreaSerializer):
 
 def _starts(kind: str, given: type[serializers.Serializer], summary: str) -> Callable[..., Any]:
     def start(view: viewsets.ViewSet, request: Request) -> Response:
-        return job_started(partial(analysis_start, kind=kind), given, request)
+        return job_started(analysis_start, given, request, kind=kind)
 
     start.__name__ = str(kind)
-    described = extend_schema(request=given, responses={202: JobSerializer}, description=summary)
+    described = extend_schema(request=given, responses=STARTS_A_JOB, description=summary)
     return described(action(detail=False, methods=["post"])(start))
 
 
@@ -115,7 +115,7 @@ class ScenarioViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet):
     serializer_class = ScenarioSerializer
     filterset_fields = ["area"]
 
-    @extend_schema(request=ScenarioUploadSerializer, responses={202: JobSerializer})
+    @extend_schema(request=ScenarioUploadSerializer, responses=STARTS_A_JOB)
     def create(self, request: Request) -> Response:
         """Start a job that aligns and stores a scenario, as `add_scenario` does."""
         return job_started(scenario_start, ScenarioUploadSerializer, request)

@@ -1,12 +1,12 @@
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
-from rest_framework import serializers, status, viewsets
+from rest_framework import serializers, viewsets
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from jobs.api import JobSerializer
 from models_app.models import ModelVersion
+from occurrences.endpoints import STARTS_A_JOB, accepted, job_started
 from occurrences.models import StudyArea
 
 
@@ -39,16 +39,13 @@ class DiagnosticsViewSet(viewsets.GenericViewSet):
 
         return Response(latest_comparison(stored_model(self.get_object())) or {"rows": []})
 
-    @extend_schema(request=LayerSetsSerializer, responses={202: JobSerializer})
+    @extend_schema(request=LayerSetsSerializer, responses=STARTS_A_JOB)
     @layer_sets.mapping.post
     def compare(self, request: Request, pk: str) -> Response:
         """Start a job that compares layers, as `compare_layers` does."""
         from models_app.card.jobs import comparing_start
 
-        given = LayerSetsSerializer(data=request.data)
-        given.is_valid(raise_exception=True)
-        job = comparing_start(version=self.get_object(), user=request.user, **given.validated_data)
-        return Response(JobSerializer(job).data, status.HTTP_202_ACCEPTED)
+        return job_started(comparing_start, LayerSetsSerializer, request, version=self.get_object())
 
 
 class TopLayersViewSet(viewsets.GenericViewSet):
@@ -62,11 +59,10 @@ class TopLayersViewSet(viewsets.GenericViewSet):
 
         return Response(top_layers(self.get_object()))
 
-    @extend_schema(request=None, responses={202: JobSerializer})
+    @extend_schema(request=None, responses=STARTS_A_JOB)
     @top_layers.mapping.post
     def rank(self, request: Request, pk: str) -> Response:
         """Start a job that counts the taxa that are waiting."""
         from models_app.card.jobs import ranking_start
 
-        job = ranking_start(area=self.get_object(), user=request.user)
-        return Response(JobSerializer(job).data, status.HTTP_202_ACCEPTED)
+        return accepted(ranking_start(area=self.get_object(), user=request.user))

@@ -1,18 +1,15 @@
-from collections.abc import Callable
-
 from drf_spectacular.utils import extend_schema
-from rest_framework import mixins, serializers, status, viewsets
+from rest_framework import mixins, serializers, viewsets
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from fieldfare.rasters.derivations import KINDS, ROLES
-from jobs.api import JobSerializer
-from jobs.models import Job
 from models_app.layers.gaps import gap_warning
 from models_app.layers.jobs import adding_start, deriving_start, fetching_start
 from models_app.layers.services import layer_withdraw
 from models_app.models import Layer
+from occurrences.endpoints import STARTS_A_JOB, job_started
 from occurrences.models import StudyArea
 
 
@@ -77,28 +74,19 @@ class LayerViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet):
     def perform_destroy(self, layer: Layer) -> None:
         layer_withdraw(layer)
 
-    @extend_schema(request=LayerUploadSerializer, responses={202: JobSerializer})
+    @extend_schema(request=LayerUploadSerializer, responses=STARTS_A_JOB)
     def create(self, request: Request) -> Response:
         """Start a job that aligns rasters to an area's grid, as `add_layers` does."""
         return job_started(adding_start, LayerUploadSerializer, request)
 
-    @extend_schema(request=DerivationSerializer, responses={202: JobSerializer})
+    @extend_schema(request=DerivationSerializer, responses=STARTS_A_JOB)
     @action(detail=False, methods=["post"])
     def derive(self, request: Request) -> Response:
         """Start a job that makes a layer or a mask, as `derive_layer` does."""
         return job_started(deriving_start, DerivationSerializer, request)
 
-    @extend_schema(request=CatalogueSerializer, responses={202: JobSerializer})
+    @extend_schema(request=CatalogueSerializer, responses=STARTS_A_JOB)
     @action(detail=False, methods=["post"])
     def fetch(self, request: Request) -> Response:
         """Start a job that downloads climate or elevation, as `fetch_layers` does."""
         return job_started(fetching_start, CatalogueSerializer, request)
-
-
-def job_started(
-    start: Callable[..., Job], serializer: type[serializers.Serializer], request: Request
-) -> Response:
-    given = serializer(data=request.data)
-    given.is_valid(raise_exception=True)
-    job = start(user=request.user, **given.validated_data)
-    return Response(JobSerializer(job).data, status.HTTP_202_ACCEPTED)

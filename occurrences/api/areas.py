@@ -1,10 +1,10 @@
 from drf_spectacular.utils import extend_schema
-from rest_framework import permissions, serializers, status, viewsets
+from rest_framework import permissions, serializers, viewsets
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.permissions import IsManager
-from jobs.api import JobSerializer
+from occurrences.endpoints import STARTS_A_JOB, job_started
 from occurrences.jobs import area_adding_start
 from occurrences.models import StudyArea
 
@@ -33,10 +33,7 @@ class AreaViewSet(viewsets.ReadOnlyModelViewSet):
         is_reading = self.request.method in permissions.SAFE_METHODS
         return [permissions.AllowAny() if is_reading else IsManager()]
 
-    @extend_schema(request=NewAreaSerializer, responses={202: JobSerializer})
+    @extend_schema(request=NewAreaSerializer, responses=STARTS_A_JOB)
     def create(self, request: Request) -> Response:
         """Start a job that adds an area, as `add_area` does. For managers."""
-        given = NewAreaSerializer(data=request.data)
-        given.is_valid(raise_exception=True)
-        job = area_adding_start(user=request.user, **given.validated_data)
-        return Response(JobSerializer(job).data, status.HTTP_202_ACCEPTED)
+        return job_started(area_adding_start, NewAreaSerializer, request)

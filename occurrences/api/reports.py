@@ -9,6 +9,7 @@ from rest_framework.exceptions import PermissionDenied
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from accounts.payloads import validated
 from accounts.permissions import IsVolunteer, IsVolunteerOrReading
 from occurrences.api.report_serializers import (
     NewReportSerializer,
@@ -44,9 +45,7 @@ class ReportViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.G
     @extend_schema(request=NewReportSerializer, responses={201: ReportSerializer})
     def create(self, request: Request) -> Response:
         """Send a report, as JSON or, with photos, as a multipart form."""
-        given = NewReportSerializer(data=request.data)
-        given.is_valid(raise_exception=True)
-        said = given.validated_data
+        said = validated(NewReportSerializer, request.data)
         if said.pop("account", request.user.pk) != request.user.pk:
             raise PermissionDenied(_("This report was made under another account."))
         extras = _take(said, "key", "photos")
@@ -56,9 +55,8 @@ class ReportViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.G
     @extend_schema(request=ReportEditSerializer)
     def partial_update(self, request: Request, pk: str) -> Response:
         """Edit your own report. A change to what an expert rules on reopens its review."""
-        report, given = self.get_object(), ReportEditSerializer(data=request.data, partial=True)
-        given.is_valid(raise_exception=True)
-        said = given.validated_data
+        report = self.get_object()
+        said = validated(ReportEditSerializer, request.data, partial=True)
         extras = _take(said, "revision", "photos", "remove_photos")
         observation_edit(observation_id=report.pk, observer=request.user, changes=said, **extras)
         return self._reply(report)

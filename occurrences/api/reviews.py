@@ -10,6 +10,7 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from accounts.payloads import validated
 from accounts.permissions import IsExpert, IsVolunteer
 from occurrences.models import Review, Taxon
 from occurrences.models.review import Comment
@@ -69,12 +70,6 @@ class ByReport(filters.FilterSet):
     report = filters.NumberFilter("observation")
 
 
-def _given(serializer: type[serializers.Serializer], request: Request) -> dict[str, Any]:
-    given = serializer(data=request.data)
-    given.is_valid(raise_exception=True)
-    return dict(given.validated_data)
-
-
 class ReviewViewSet(viewsets.ReadOnlyModelViewSet):
     """Experts' decisions on your reports and on those in your scope. None is ever changed."""
 
@@ -91,7 +86,7 @@ class ReviewViewSet(viewsets.ReadOnlyModelViewSet):
     @extend_schema(request=NewReviewSerializer, responses={201: ReviewSerializer})
     def create(self, request: Request) -> Response:
         """Verify, reject or re-identify one report, or ask its observer a question."""
-        fields = _given(NewReviewSerializer, request)
+        fields = validated(NewReviewSerializer, request.data)
         report = fields.pop("report")
         review = observation_review(observation_id=report, reviewer=request.user, **fields)
         return Response(ReviewSerializer(review).data, status.HTTP_201_CREATED)
@@ -100,7 +95,7 @@ class ReviewViewSet(viewsets.ReadOnlyModelViewSet):
     @action(["POST"], detail=False, pagination_class=None, filterset_class=None)
     def bulk(self, request: Request) -> Response:
         """Make one decision on all of the reports, or on none."""
-        fields = _given(BulkReviewSerializer, request)
+        fields = validated(BulkReviewSerializer, request.data)
         seen = [Seen(**view) for view in fields.pop("reports")]
         reviews = observations_review(seen=seen, reviewer=request.user, **fields)
         return Response(ReviewSerializer(reviews, many=True).data, status.HTTP_201_CREATED)
@@ -109,7 +104,7 @@ class ReviewViewSet(viewsets.ReadOnlyModelViewSet):
     @action(["POST"], detail=False, pagination_class=None, filterset_class=None)
     def undo(self, request: Request) -> Response:
         """Take back a decision that you made in the last hour."""
-        reviews = reviews_undo(reviewer=request.user, **_given(UndoSerializer, request))
+        reviews = reviews_undo(reviewer=request.user, **validated(UndoSerializer, request.data))
         return Response(ReviewSerializer(reviews, many=True).data, status.HTTP_201_CREATED)
 
 

@@ -7,9 +7,10 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from accounts.payloads import validated
 from accounts.permissions import IsManager
 from fieldfare.names import LONGEST_NAME
-from jobs.api import JobSerializer
+from occurrences.endpoints import STARTS_A_JOB, accepted, job_started
 from occurrences.models.taxon import Checklist, Taxon, TaxonPhoto
 from occurrences.taxa import taxon_named
 from occurrences.taxa.editing import LONGEST_NOTES, taxon_save
@@ -83,12 +84,6 @@ class NameSuggestionsSerializer(serializers.Serializer):
     suggestions = TaxonNames()
 
 
-def _given(serializer_class: type[serializers.Serializer], request: Request) -> dict[str, Any]:
-    serializer = serializer_class(data=request.data)
-    serializer.is_valid(raise_exception=True)
-    return serializer.validated_data
-
-
 class TaxonViewSet(mixins.CreateModelMixin, mixins.UpdateModelMixin, viewsets.ReadOnlyModelViewSet):
     """The taxa that can be reported. Managers change them."""
 
@@ -111,14 +106,16 @@ class TaxonViewSet(mixins.CreateModelMixin, mixins.UpdateModelMixin, viewsets.Re
     @action(["post"], detail=True)
     def merge(self, request: Request, pk: str) -> Response:
         """Merge this taxon into another, and return that."""
-        taxon = taxa_merge(sources=[self.get_object()], **_given(TaxonMergeSerializer, request))
+        taxon = taxa_merge(
+            sources=[self.get_object()], **validated(TaxonMergeSerializer, request.data)
+        )
         return Response(TaxonSerializer(taxon).data)
 
     @extend_schema(request=TaxonGroupSerializer)
     @action(["post"], detail=False)
     def groups(self, request: Request) -> Response:
         """Make a modelling group, or replace its members."""
-        given = _given(TaxonGroupSerializer, request)
+        given = validated(TaxonGroupSerializer, request.data)
         group = taxa_group(name=given["name"], members=list(map(taxon_named, given["members"])))
         return Response(TaxonSerializer(group).data)
 
@@ -128,18 +125,19 @@ class TaxonViewSet(mixins.CreateModelMixin, mixins.UpdateModelMixin, viewsets.Re
         group_dissolve(self.get_object())
         return Response(status=status.HTTP_204_NO_CONTENT)
 
-    @extend_schema(request=NameListSerializer, responses={202: JobSerializer})
+    @extend_schema(request=NameListSerializer, responses=STARTS_A_JOB)
     @action(["post"], detail=False)
     def lists(self, request: Request) -> Response:
         """Start a job that loads a checklist or a list of sensitive taxa."""
-        job = list_load_start(user=request.user, **_given(NameListSerializer, request))
-        return Response(JobSerializer(job).data, status.HTTP_202_ACCEPTED)
+        return job_started(list_load_start, NameListSerializer, request)
 
     @extend_schema(request=TaxonPhotoSerializer, responses={201: TaxonPhotoSerializer})
     @action(["post"], detail=True)
     def photos(self, request: Request, pk: str) -> Response:
         """Add a public photo."""
-        photo = taxon_photo_add(taxon=self.get_object(), **_given(TaxonPhotoSerializer, request))
+        photo = taxon_photo_add(
+            taxon=self.get_object(), **validated(TaxonPhotoSerializer, request.data)
+        )
         return Response(TaxonPhotoSerializer(photo).data, status.HTTP_201_CREATED)
 
     @extend_schema(parameters=[OpenApiParameter("photo", int, "path")])
@@ -163,8 +161,7 @@ class ChecklistViewSet(viewsets.ReadOnlyModelViewSet):
     queryset = Checklist.objects.all()
     serializer_class = ChecklistSerializer
 
-    @extend_schema(responses={202: JobSerializer})
+    @extend_schema(responses=STARTS_A_JOB)
     def destroy(self, request: Request, pk: str) -> Response:
         """Start a job that removes one. The renames and merges that it made stay."""
-        job = checklist_removal_start(checklist=self.get_object(), user=request.user)
-        return Response(JobSerializer(job).data, status.HTTP_202_ACCEPTED)
+        return accepted(checklist_removal_start(checklist=self.get_object(), user=request.user))

@@ -1,15 +1,15 @@
 from django.db.models import F, QuerySet
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
-from rest_framework import generics, serializers, status, views
+from rest_framework import generics, serializers, views
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from fieldfare.cleaning.levels import Flag
-from jobs.api import JobSerializer
 from occurrences.cleaning.forms import FlaggedForm
 from occurrences.cleaning.jobs import cleaning_start
 from occurrences.cleaning.results import latest_checks
+from occurrences.endpoints import STARTS_A_JOB, job_started
 from occurrences.models import CleaningFlags
 
 
@@ -37,13 +37,10 @@ class CleaningView(views.APIView):
         """The counts by flag, level and taxon, as `clean_records` prints them. For managers."""
         return Response(latest_checks().tally)
 
-    @extend_schema(request=ReferencesSerializer, responses={202: JobSerializer})
+    @extend_schema(request=ReferencesSerializer, responses=STARTS_A_JOB)
     def post(self, request: Request) -> Response:
         """Start a job that loads any files given, and checks the reports. For managers."""
-        given = ReferencesSerializer(data=request.data)
-        given.is_valid(raise_exception=True)
-        job = cleaning_start(user=request.user, **given.validated_data)
-        return Response(JobSerializer(job).data, status.HTTP_202_ACCEPTED)
+        return job_started(cleaning_start, ReferencesSerializer, request)
 
 
 @extend_schema(

@@ -6,17 +6,14 @@ from rest_framework import mixins, serializers, status, viewsets
 from rest_framework.decorators import action
 from rest_framework.response import Response
 
+from accounts.payloads import validated
 from jobs.api import JobSerializer
-from jobs.models import Job
+from occurrences.endpoints import STARTS_A_JOB, accepted
 from occurrences.imports import drafts, skipped
 from occurrences.models import ImportDraft, ImportRun
 
-starts_job = extend_schema(request=None, responses={202: JobSerializer})
+starts_job = extend_schema(request=None, responses=STARTS_A_JOB)
 gives_csv = extend_schema(responses={(200, "text/csv"): str})
-
-
-def accepted(job: Job) -> Response:
-    return Response(JobSerializer(job).data, status.HTTP_202_ACCEPTED)
 
 
 def _text(help_text: str, longest: int) -> serializers.CharField:
@@ -58,9 +55,7 @@ class ImportDraftSerializer(serializers.ModelSerializer):
 
 
 def _upload(request: Any) -> dict[str, Any]:
-    given = ImportUploadSerializer(data=request.data)
-    given.is_valid(raise_exception=True)
-    options = dict(given.validated_data)
+    options = validated(ImportUploadSerializer, request.data)
     return {"upload": options.pop("file"), "options": options, "user": request.user}
 
 
@@ -70,7 +65,7 @@ class ImportViewSet(viewsets.ReadOnlyModelViewSet):
     queryset = ImportRun.objects.all()
     serializer_class = ImportSerializer
 
-    @extend_schema(request=ImportUploadSerializer, responses={202: JobSerializer})
+    @extend_schema(request=ImportUploadSerializer, responses=STARTS_A_JOB)
     def create(self, request: Any) -> Response:
         """Import a file without a preview."""
         return accepted(drafts.import_start(**_upload(request)))
@@ -103,9 +98,9 @@ class ImportDraftViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet
     @extend_schema(request=ImportOptionsSerializer, responses={202: ImportDraftSerializer})
     def partial_update(self, request: Any, pk: str) -> Response:
         """Change how the file is read, and preview it again."""
-        draft, given = self.get_object(), ImportOptionsSerializer(data=request.data, partial=True)
-        given.is_valid(raise_exception=True)
-        drafts.draft_revise(draft=draft, options=given.validated_data, user=request.user)
+        draft = self.get_object()
+        options = validated(ImportOptionsSerializer, request.data, partial=True)
+        drafts.draft_revise(draft=draft, options=options, user=request.user)
         return Response(self.get_serializer(draft).data, status.HTTP_202_ACCEPTED)
 
     def perform_destroy(self, draft: ImportDraft) -> None:

@@ -4,6 +4,7 @@ from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils.cache import add_never_cache_headers
+from django.utils.http import content_disposition_header
 from django.utils.module_loading import import_string
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
@@ -11,8 +12,10 @@ from rest_framework import generics, permissions, serializers, status, views
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from accounts.payloads import validated
 from accounts.permissions import IsExpert
 from fieldfare.ranges.criterion_b import CAVEAT
+from occurrences.endpoints import GivesAFile
 from occurrences.models import RangeExclusion, Taxon, TaxonRange
 from occurrences.ranges.drawing import drawing_of
 from occurrences.ranges.exclusions import (
@@ -80,13 +83,10 @@ class RangeShape(RangesView):
         return Response(drawing_of(self.get_object()))
 
 
-class RangeDownload(RangesView):
+class RangeDownload(GivesAFile, RangesView):
     pagination_class = None
     # A function in `downloads`, which loads pandas and GDAL.
     writer = file_name = media_type = ""
-
-    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
-        return super().perform_content_negotiation(request, force=True)
 
     @extend_schema(filters=True, responses={(200, "*/*"): OpenApiTypes.BINARY})
     def get(self, request: Request) -> HttpResponse:
@@ -94,7 +94,7 @@ class RangeDownload(RangesView):
         write = import_string(f"occurrences.ranges.downloads.{self.writer}")
         content = write(self.filter_queryset(self.get_queryset()), request.user)
         reply = HttpResponse(content, content_type=self.media_type)
-        reply["Content-Disposition"] = f'attachment; filename="{self.file_name}"'
+        reply["Content-Disposition"] = content_disposition_header(True, self.file_name)
         add_never_cache_headers(reply)
         return reply
 
@@ -124,13 +124,12 @@ class ExclusionList(views.APIView):
     @extend_schema(request=ExclusionSerializer, responses={204: None})
     def post(self, request: Request, taxon: int) -> Response:
         """Leave a report out. The range is up to date when this returns."""
-        given = ExclusionSerializer(data=request.data)
-        given.is_valid(raise_exception=True)
+        given = validated(ExclusionSerializer, request.data)
         report_leave_out(
             taxon=get_object_or_404(Taxon, pk=taxon),
-            report_id=given.validated_data.pop("observation_id"),
+            report_id=given.pop("observation_id"),
             expert=request.user,
-            **given.validated_data,
+            **given,
         )
         return Response(status=status.HTTP_204_NO_CONTENT)
 

@@ -1,24 +1,23 @@
 from typing import Any
 
 from drf_spectacular.utils import extend_schema
-from rest_framework import generics, mixins, serializers, status, viewsets
+from rest_framework import generics, mixins, serializers, viewsets
 from rest_framework.decorators import action
 from rest_framework.pagination import CursorPagination
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from accounts.payloads import validated
 from fieldfare.cleaning.levels import LEVELS
 from fieldfare.threat.settings import CHOICES, RANGES, STUDIES
-from jobs.api import JobSerializer
-from models_app.layers.api import job_started, names_field
+from models_app.layers.api import names_field
+from occurrences.endpoints import STARTS_A_JOB, accepted, job_started
 from occurrences.models import Taxon
 from threats import jobs
 from threats.field_tests import field_tests
 from threats.models import Assessment, AssessmentImport, PredictionChange, ThreatVersion, WorldLayer
 from threats.recipe import YEARS
 from threats.versions import version_retire
-
-STARTS_A_JOB = {202: JobSerializer}
 
 
 class AssessmentSerializer(serializers.ModelSerializer):
@@ -44,9 +43,8 @@ class AssessmentViewSet(viewsets.ReadOnlyModelViewSet):
         """Say which taxon was assessed. Null leaves that to the name again."""
         from threats.assessments import assessment_assign
 
-        given = AssignmentSerializer(data=request.data)
-        given.is_valid(raise_exception=True)
-        assessment_assign(assessment=self.get_object(), **given.validated_data)
+        given = validated(AssignmentSerializer, request.data)
+        assessment_assign(assessment=self.get_object(), **given)
         return Response(self.get_serializer(self.get_object()).data)
 
 
@@ -164,15 +162,13 @@ class ThreatVersionViewSet(viewsets.ReadOnlyModelViewSet):
     @action(detail=True, methods=["post"])
     def retrain(self, request: Request, pk: str) -> Response:
         """Start a job that trains this recipe on every assessment so far."""
-        job = jobs.training_start(user=request.user, **self.get_object().recipe)
-        return Response(JobSerializer(job).data, status.HTTP_202_ACCEPTED)
+        return accepted(jobs.training_start(user=request.user, **self.get_object().recipe))
 
     @extend_schema(request=None, responses=STARTS_A_JOB)
     @action(detail=True, methods=["post"])
     def promote(self, request: Request, pk: str) -> Response:
         """Start a job that makes this version current. Promoting an older one rolls back."""
-        job = jobs.promoting_start(user=request.user, version=self.get_object())
-        return Response(JobSerializer(job).data, status.HTTP_202_ACCEPTED)
+        return accepted(jobs.promoting_start(user=request.user, version=self.get_object()))
 
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])

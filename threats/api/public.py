@@ -11,6 +11,8 @@ from rest_framework.response import Response
 
 from accounts.access import has_role
 from accounts.models import Role
+from accounts.payloads import validated
+from occurrences.endpoints import GivesAFile
 from occurrences.models import Taxon
 from threats.explaining import explanation_for, reasons
 from threats.richness import SIZES, richness_for
@@ -80,11 +82,8 @@ class PriorityList(ThreatView, generics.ListAPIView):
     taxa = staticmethod(priorities)
 
 
-class TableDownload(views.APIView):
+class TableDownload(GivesAFile):
     permission_classes = [permissions.AllowAny]
-
-    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
-        return super().perform_content_negotiation(request, force=True)
 
     @extend_schema(responses={(200, "text/csv"): OpenApiTypes.STR})
     def get(self, request: Request) -> HttpResponse:
@@ -108,7 +107,5 @@ class Richness(views.APIView):
     @extend_schema(parameters=[SquareSerializer], responses=OpenApiTypes.OBJECT)
     def get(self, request: Request) -> Response:
         """GeoJSON squares, with how many taxa recorded there are likely `threatened`."""
-        given = SquareSerializer(data=request.query_params)
-        given.is_valid(raise_exception=True)
-        size = float(given.validated_data.get("size", 0))
+        size = float(validated(SquareSerializer, request.query_params).get("size", 0))
         return Response(richness_for(request.user, current_version(), size))

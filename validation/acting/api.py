@@ -1,10 +1,10 @@
 from drf_spectacular.utils import extend_schema
-from rest_framework import generics, status, viewsets
+from rest_framework import generics, viewsets
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from jobs.api import JobSerializer
+from occurrences.endpoints import STARTS_A_JOB, job_started
 from validation.acting.alerts import alerts
 from validation.acting.jobs import planning_start
 from validation.acting.plans import plan_close, plans_with_progress, sites_with_progress
@@ -24,13 +24,10 @@ class PlanViewSet(viewsets.ReadOnlyModelViewSet):
     filterset_fields = ["version", "version__area"]
     lookup_value_regex = r"\d+"
 
-    @extend_schema(request=NewPlanSerializer, responses={202: JobSerializer})
+    @extend_schema(request=NewPlanSerializer, responses=STARTS_A_JOB)
     def create(self, request: Request) -> Response:
         """Start a job that chooses the sites."""
-        given = NewPlanSerializer(data=request.data)
-        given.is_valid(raise_exception=True)
-        job = planning_start(user=request.user, **given.validated_data)
-        return Response(JobSerializer(job).data, status.HTTP_202_ACCEPTED)
+        return job_started(planning_start, NewPlanSerializer, request)
 
     @extend_schema(responses=SiteProgressSerializer(many=True))
     @action(detail=True, pagination_class=None, filter_backends=[])

@@ -4,14 +4,15 @@ from typing import Any
 
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
-from rest_framework import serializers, status
+from rest_framework import serializers
 from rest_framework.generics import get_object_or_404
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from jobs.api import JobSerializer
+from accounts.payloads import validated
 from models_app.models import Kind, ModelVersion
+from occurrences.endpoints import STARTS_A_JOB, accepted
 from occurrences.models import StudyArea, Taxon
 from validation.api import BY_ID
 from validation.improving.forms import require_backtest
@@ -48,11 +49,6 @@ class RivalSerializer(serializers.Serializer):
     )
 
 
-def _valid(serializer: serializers.BaseSerializer) -> dict[str, Any]:
-    serializer.is_valid(raise_exception=True)
-    return serializer.validated_data
-
-
 class Policy(APIView):
     @extend_schema(responses=RetrainingPolicySerializer, parameters=BY_ID)
     def get(self, request: Request, pk: int) -> Response:
@@ -65,7 +61,7 @@ class Policy(APIView):
     def patch(self, request: Request, pk: int) -> Response:
         """Change the policy."""
         area = get_object_or_404(StudyArea, pk=pk)
-        values = _valid(RetrainingPolicySerializer(data=request.data, partial=True))
+        values = validated(RetrainingPolicySerializer, request.data, partial=True)
         return Response(policy_set(area=area, user=request.user, **values).as_json())
 
 
@@ -77,14 +73,13 @@ class Backtests(APIView):
         stored = map(Backtest.as_json, get_object_or_404(StudyArea, pk=pk).backtests.all())
         return Response({"backtests": [{key: each[key] for key in keys} for each in stored]})
 
-    @extend_schema(request=NewBacktestSerializer, responses={202: JobSerializer}, parameters=BY_ID)
+    @extend_schema(request=NewBacktestSerializer, responses=STARTS_A_JOB, parameters=BY_ID)
     def post(self, request: Request, pk: int) -> Response:
         """Start a job that replays past years, with and without retraining."""
         area = get_object_or_404(StudyArea, pk=pk)
-        given = _valid(NewBacktestSerializer(data=request.data))
+        given = validated(NewBacktestSerializer, request.data)
         require_backtest(given)
-        job = backtest_start(area=area, user=request.user, **given)
-        return Response(JobSerializer(job).data, status.HTTP_202_ACCEPTED)
+        return accepted(backtest_start(area=area, user=request.user, **given))
 
 
 class BacktestResult(APIView):
@@ -101,7 +96,7 @@ class Drivers(APIView):
         from validation.improving.drivers import area_drivers
 
         area = get_object_or_404(StudyArea, pk=pk)
-        return Response(area_drivers(area, **_valid(MapKindSerializer(data=request.query_params))))
+        return Response(area_drivers(area, **validated(MapKindSerializer, request.query_params)))
 
 
 class VersionComparison(APIView):
@@ -112,16 +107,15 @@ class VersionComparison(APIView):
 
         return Response(comparison_json(*self._pair(pk, request.query_params)))
 
-    @extend_schema(request=RivalSerializer, responses={202: JobSerializer}, parameters=BY_ID)
+    @extend_schema(request=RivalSerializer, responses=STARTS_A_JOB, parameters=BY_ID)
     def post(self, request: Request, pk: int) -> Response:
         """Start a job that runs the trial and maps what changed. Retraining does this itself."""
         version, against = self._pair(pk, request.data)
-        job = comparison_start(version=version, against=against, user=request.user)
-        return Response(JobSerializer(job).data, status.HTTP_202_ACCEPTED)
+        return accepted(comparison_start(version=version, against=against, user=request.user))
 
     def _pair(self, pk: int, data: Any) -> tuple[ModelVersion, ModelVersion]:
         version = get_object_or_404(ModelVersion, pk=pk)
-        return version, rival_of(version, _valid(RivalSerializer(data=data))["against"])
+        return version, rival_of(version, validated(RivalSerializer, data)["against"])
 
 
 class Timeline(APIView):

@@ -5,6 +5,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from accounts.payloads import validated
 from models_app.models.terms import Terms
 from occurrences.models import StudyArea, Taxon
 from validation.api import BY_ID
@@ -31,7 +32,6 @@ class AreaTerms(APIView):
     @extend_schema(request=TermsSerializer, responses=TermsSerializer(many=True), parameters=BY_ID)
     def post(self, request: Request, pk: int) -> Response:
         """Change the values that are given, for the area or one taxon. Null inherits again."""
-        given = TermsSerializer(data=request.data)
-        given.is_valid(raise_exception=True)
-        terms_set(area=get_object_or_404(StudyArea, pk=pk), **given.validated_data)
+        given = validated(TermsSerializer, request.data)
+        terms_set(area=get_object_or_404(StudyArea, pk=pk), **given)
         return self.get(request, pk)

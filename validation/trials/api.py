@@ -1,12 +1,12 @@
 from drf_spectacular.utils import extend_schema
-from rest_framework import serializers, status
+from rest_framework import serializers
 from rest_framework.generics import get_object_or_404
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from jobs.api import JobSerializer
 from models_app.models import Kind, ModelVersion
+from occurrences.endpoints import STARTS_A_JOB, job_started
 from occurrences.models import StudyArea, Taxon
 from validation.api import BY_ID
 from validation.trials.jobs import importing_start, picking_start
@@ -26,21 +26,16 @@ class PickedRuleSerializer(serializers.Serializer):
 
 
 class MapImport(APIView):
-    @extend_schema(request=MapUploadSerializer, responses={202: JobSerializer}, parameters=BY_ID)
+    @extend_schema(request=MapUploadSerializer, responses=STARTS_A_JOB, parameters=BY_ID)
     def post(self, request: Request, pk: int) -> Response:
         """Start a job that puts a map from another program on trial, as `import_map` does."""
-        area, given = get_object_or_404(StudyArea, pk=pk), MapUploadSerializer(data=request.data)
-        given.is_valid(raise_exception=True)
-        job = importing_start(area=area, user=request.user, **given.validated_data)
-        return Response(JobSerializer(job).data, status.HTTP_202_ACCEPTED)
+        area = get_object_or_404(StudyArea, pk=pk)
+        return job_started(importing_start, MapUploadSerializer, request, area=area)
 
 
 class RulePicking(APIView):
-    @extend_schema(request=PickedRuleSerializer, responses={202: JobSerializer}, parameters=BY_ID)
+    @extend_schema(request=PickedRuleSerializer, responses=STARTS_A_JOB, parameters=BY_ID)
     def post(self, request: Request, pk: int) -> Response:
         """Start a job that makes a candidate with another rule, as `pick_rule` does."""
         version = get_object_or_404(ModelVersion, pk=pk)
-        given = PickedRuleSerializer(data=request.data)
-        given.is_valid(raise_exception=True)
-        job = picking_start(version=version, user=request.user, **given.validated_data)
-        return Response(JobSerializer(job).data, status.HTTP_202_ACCEPTED)
+        return job_started(picking_start, PickedRuleSerializer, request, version=version)
