@@ -53,6 +53,15 @@ class Inputs:
     group: pd.DataFrame
     absences: pd.DataFrame
 
+    @property
+    def cells(self) -> ReportedCells:
+        return ReportedCells(
+            presences=self.presences["cell"].to_numpy(),
+            group=self.group["cell"].to_numpy(),
+            group_taxa=self.group["taxon_id"].to_numpy(),
+            absences=self.absences["cell"].to_numpy(),
+        )
+
 
 @dataclass(frozen=True)
 class Fitted:
@@ -102,7 +111,7 @@ class Trainer:
             cutoff=cutoff,
             settings=asdict(order.settings),
             clean_level=order.clean,
-            inputs_sha256=self._digest(order, pd.concat([presences, absences])),
+            inputs_sha256=self.digest(order.settings, presences, absences),
             test_criteria=asdict(terms.criteria),
             max_error_m=terms.max_error_m,
         )
@@ -110,13 +119,8 @@ class Trainer:
 
     def fit(self, inputs: Inputs, stack: LayerStack, progress: Progress) -> Fitted:
         """Train, or raise CannotModelError with the reason."""
-        cells = ReportedCells(
-            presences=inputs.presences["cell"].to_numpy(),
-            group=inputs.group["cell"].to_numpy(),
-            group_taxa=inputs.group["taxon_id"].to_numpy(),
-            absences=inputs.absences["cell"].to_numpy(),
-        )
-        return Fitted(inputs, fit_habitat(cells, stack, inputs.order.settings, progress=progress))
+        habitat = fit_habitat(inputs.cells, stack, inputs.order.settings, progress=progress)
+        return Fitted(inputs, habitat)
 
     @contextmanager
     def draw(
@@ -129,6 +133,13 @@ class Trainer:
             yield list(
                 map(self._draft, [fitted.inputs for fitted in batch], maps, habitats, strict=True)
             )
+
+    def digest(self, settings: Settings, presences: pd.DataFrame, absences: pd.DataFrame) -> str:
+        """Return the `inputs_sha256` of a version trained on these, with today's layers."""
+        layers = [(layer.name, layer.source_sha256, layer.categorical) for layer in self.layers]
+        digest = hashlib.sha256(json.dumps([asdict(settings), layers]).encode())
+        digest.update(pd.concat([presences, absences])[["id", "cell"]].to_numpy().tobytes())
+        return digest.hexdigest()
 
     def _draft(self, inputs: Inputs, habitat: HabitatMap, folder: Path) -> Draft:
         version, presences = inputs.version, inputs.presences
@@ -159,12 +170,6 @@ class Trainer:
             flagged = flagged_ids(observations_in(self.area).filter(status="verified"), clean)
             self._cleaned[clean] = self._verified[~self._verified["id"].isin(flagged)]
         return self._cleaned[clean]
-
-    def _digest(self, order: Order, reports: pd.DataFrame) -> str:
-        layers = [(layer.name, layer.source_sha256, layer.categorical) for layer in self.layers]
-        digest = hashlib.sha256(json.dumps([asdict(order.settings), layers]).encode())
-        digest.update(reports[["id", "cell"]].to_numpy().tobytes())
-        return digest.hexdigest()
 
 
 def _of(order: Order, reports: pd.DataFrame) -> pd.Series:

@@ -1,6 +1,6 @@
 """Training and storing versions."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
@@ -16,8 +16,8 @@ from fieldfare.suitability.settings import Settings
 from jobs.files import new_folder, storing
 from models_app.layers.services import open_stack
 from models_app.models import Kind, ModelVersion, State
-from models_app.trainer import Draft, Fitted, Order, Trainer
-from models_app.versions import live_versions, version_publish
+from models_app.trainer import Draft, Fitted, Inputs, Order, Trainer
+from models_app.versions import version_publish
 from occurrences.frames import observations_in, taxa_reported
 from occurrences.models import StudyArea, Taxon
 
@@ -71,11 +71,14 @@ def orders_train(
     orders: Sequence[Order],
     *,
     until: date | None,
-    only_if_new: bool = False,
+    vet: Callable[[Inputs], None] = lambda inputs: None,
     user: User | None = None,
     progress: Progress = silent,
 ) -> TrainingOutcome:
-    """Train in batches, whose maps are drawn together. A failure loses no model fitted before."""
+    """Train in batches, whose maps are drawn together. A failure loses no model fitted before.
+
+    `vet` may raise CannotModelError, to have an order skipped for that reason.
+    """
     progress(0, "Reading the reports")
     outcome, grid = TrainingOutcome(), trainer.area.grid
     size, trained = maps_at_once(grid), training_share(grid)
@@ -83,8 +86,7 @@ def orders_train(
     def fit(order: Order, step: Progress) -> Fitted | None:
         inputs = trainer.inputs(order, until)
         try:
-            if only_if_new:
-                _require_new(inputs.version)
+            vet(inputs)
             return trainer.fit(inputs, stack, step)
         except CannotModelError as reason:
             outcome.skipped.append((order.taxon, str(reason)))
@@ -112,12 +114,6 @@ def orders_train(
                 raise
             finish(batch, drawing)
     return outcome
-
-
-def _require_new(version: ModelVersion) -> None:
-    twins = live_versions() & version.lineage().filter(inputs_sha256=version.inputs_sha256)
-    if twin := twins.first():
-        raise CannotModelError(f"It has no new reports or layers since version {twin.number}.")
 
 
 def _store(draft: Draft, trainer: Trainer, user: User | None) -> ModelVersion:

@@ -2,14 +2,15 @@
 
 from collections.abc import Callable
 from datetime import date
+from functools import partial
 
 from accounts.models import User
-from fieldfare.errors import InputError
+from fieldfare.errors import CannotModelError, InputError
 from fieldfare.progress import Progress, part_of, silent
 from models_app.models import ModelVersion
-from models_app.trainer import Order, Trainer
+from models_app.trainer import Inputs, Order, Trainer
 from models_app.training import TrainingOutcome, orders_train
-from models_app.versions import current_versions
+from models_app.versions import current_versions, live_versions
 from occurrences.models import StudyArea, Taxon
 from validation.accuracy import accuracy_reports
 from validation.improving.comparing import comparison_make
@@ -58,17 +59,11 @@ def candidates_train(
     for index, version in enumerate(versions):
         step = part_of(progress, index / len(versions), (index + 1) / len(versions))
         as_it_was = Order.like(version)  # an imported map has no settings, so these are defaults
-        unchanged = trainer.inputs(as_it_was, until).version.inputs_sha256 == version.inputs_sha256
-        if unchanged and not rule:
-            reason = f"It has no new reports or layers since version {version.number}."
-            outcome.skipped.append((version.taxon, reason))
-            continue
-        order = with_candidate_rule(as_it_was, version.area, rule)
         trained = orders_train(
             trainer,
-            [order],
+            [with_candidate_rule(as_it_was, version.area, rule)],
             until=until,
-            only_if_new=True,
+            vet=partial(_require_new, trainer, None if rule else version),
             user=user,
             progress=part_of(step, 0, 0.6),
         )
@@ -80,6 +75,18 @@ def candidates_train(
         outcome.versions += trained.versions
         outcome.skipped += trained.skipped
     return outcome
+
+
+def _require_new(trainer: Trainer, retrained: ModelVersion | None, inputs: Inputs) -> None:
+    """Refuse a live version's twin, and one that differs from `retrained` only in its rule."""
+    new = inputs.version
+    twin = (live_versions() & new.lineage().filter(inputs_sha256=new.inputs_sha256)).first()
+    if retrained:
+        settings = Order.like(retrained).settings
+        if trainer.digest(settings, inputs.presences, inputs.absences) == retrained.inputs_sha256:
+            twin = retrained
+    if twin:
+        raise CannotModelError(f"It has no new reports or layers since version {twin.number}.")
 
 
 def _reason_to_leave(report: AccuracyReport, until: date | None, *, was_named: bool) -> str:

@@ -28,7 +28,8 @@ def version_score(version: ModelVersion) -> AccuracyReport:
     """Score every report of the version's taxon in its area."""
     lock_taxa([version.taxon.pk])
     Score.objects.filter(version=version).delete()
-    _store(version, reports_to_score(version, Observation.objects.all()))
+    with on_trial(version) as trial:
+        _store(version, trial, Observation.objects.all())
     return _summarise(version)
 
 
@@ -49,15 +50,15 @@ def observations_score(changed: QuerySet[Observation]) -> None:
         if len(ids) > FEW_CHANGES:
             version_score(version)
         else:
-            _rescore(version, ids)
+            with on_trial(version) as trial:
+                _rescore(version, trial, ids)
 
 
-def _rescore(version: ModelVersion, changed_ids: list[int]) -> None:
+def _rescore(version: ModelVersion, trial: MapOnTrial, changed_ids: list[int]) -> None:
     """Rescore a few reports, and all that share a cell with one, since those may repeat it."""
     scores = Score.objects.filter(version=version)
     changed = reports_to_score(version, Observation.objects.filter(pk__in=changed_ids))
-    with on_trial(version) as trial:
-        grid = Grid.of(trial.dataset)  # an imported map keeps its own
+    grid = Grid.of(trial.dataset)  # an imported map keeps its own
     cells = {
         *scores.filter(observation__in=changed_ids).values_list("cell", flat=True),
         *grid.cells_at(changed["longitude"], changed["latitude"]).tolist(),
@@ -66,7 +67,7 @@ def _rescore(version: ModelVersion, changed_ids: list[int]) -> None:
         return
     ids = {*changed_ids, *scores.filter(cell__in=cells).values_list("observation", flat=True)}
     scores.filter(observation__in=ids).delete()
-    _store(version, reports_to_score(version, Observation.objects.filter(pk__in=ids)))
+    _store(version, trial, Observation.objects.filter(pk__in=ids))
     _summarise(version)
 
 
@@ -92,10 +93,9 @@ def on_trial(version: ModelVersion) -> Iterator[MapOnTrial]:
         yield MapOnTrial(dataset, 1, version.cutoff, version.max_error_m, version.site_side_m)
 
 
-def _store(version: ModelVersion, reports: pd.DataFrame) -> None:
-    with on_trial(version) as trial:
-        scores = score_reports(reports, trial)
-    scores = scores.assign(
+def _store(version: ModelVersion, trial: MapOnTrial, among: QuerySet[Observation]) -> None:
+    reports = reports_to_score(version, among)
+    scores = score_reports(reports, trial).assign(
         version_id=version.pk,
         observation_id=reports["id"],
         unknown_error=reports["accuracy_m"].isna(),

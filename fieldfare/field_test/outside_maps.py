@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 from pyproj import Transformer
 from rasterio.io import DatasetReader
+from rasterio.windows import Window
 
 from fieldfare.errors import InputError
 from fieldfare.field_test.scoring import cell_size_m, site_side_m
@@ -63,9 +64,7 @@ def draw_suitable(
     grid, low, high = Grid.of(dataset), math.inf, -math.inf
     with drawing(folder, grid, {"suitable": CODES}) as draw:
         for window in windows_with_progress(grid, progress, "Drawing the map"):
-            values = read_values(dataset, window)
-            mapped = ~np.isnan(values) & (within.mask(window) if within else True)
-            values = values[mapped]
+            mapped, values = _mapped_values(dataset, window, within)
             draw(window, mapped, suitable=at_or_above(values, threshold, dataset.dtypes[0]))
             low, high = values.min(initial=low), values.max(initial=high)
     return float(low), float(high)
@@ -83,7 +82,15 @@ def copy_map(
     grid, low, high = Grid.of(dataset), min(low, 0), max(high, 1)
     with drawing(folder, grid, {"suitability": NUMBERS}) as draw:
         for window in windows_with_progress(grid, part_of(progress, 0.5, 1), "Copying the map"):
-            values = read_values(dataset, window)
-            mapped = ~np.isnan(values) & (within.mask(window) if within else True)
-            draw(window, mapped, suitability=(values[mapped] - low) / (high - low))
+            mapped, values = _mapped_values(dataset, window, within)
+            draw(window, mapped, suitability=(values - low) / (high - low))
     return low, high
+
+
+def _mapped_values(
+    dataset: DatasetReader, window: Window, within: Footprint | None
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return which of a window's cells are on the map, and their values."""
+    values = read_values(dataset, window)
+    mapped = ~np.isnan(values) & (within.mask(window) if within else True)
+    return mapped, values[mapped]

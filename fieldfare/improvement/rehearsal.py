@@ -37,17 +37,9 @@ class Stage:
         self._sample = stack.sample(stack.random_cells(AREA_CELLS, seed=0))
 
     def rehearse(
-        self,
-        *,
-        presence_cells: ArrayLike,
-        group_cells: ArrayLike,
-        group_taxa: ArrayLike,
-        absence_cells: ArrayLike,
-        settings: Settings,
-        progress: Progress = silent,
+        self, reported: ReportedCells, settings: Settings, progress: Progress = silent
     ) -> Rehearsal:
         """Fit the ensemble that `make_habitat_map` would, or raise CannotModelError."""
-        reported = ReportedCells(presence_cells, group_cells, group_taxa, absence_cells)
         sampling, training = fit_cells(
             reported, self.stack, settings, landscape=self._landscape, progress=progress
         )

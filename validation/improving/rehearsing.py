@@ -27,12 +27,4 @@ def with_candidate_rule(order: Order, area: StudyArea, rule: str | None = None) 
 def rehearse(
     trainer: Trainer, stage: Stage, order: Order, until: date, progress: Progress
 ) -> Rehearsal:
-    inputs = trainer.inputs(order, until)
-    return stage.rehearse(
-        presence_cells=inputs.presences["cell"].to_numpy(),
-        group_cells=inputs.group["cell"].to_numpy(),
-        group_taxa=inputs.group["taxon_id"].to_numpy(),
-        absence_cells=inputs.absences["cell"].to_numpy(),
-        settings=order.settings,
-        progress=progress,
-    )
+    return stage.rehearse(trainer.inputs(order, until).cells, order.settings, progress)
