@@ -1,13 +1,13 @@
 """The table of predictions as a file."""
 
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import pandas as pd
 
-from fieldfare.ranges.files import csv_text
+from fieldfare.csv_text import csv_text
+from fieldfare.outputs import draft_of
 from threats.models import ThreatVersion
-from threats.selectors import CAVEAT, priorities, threat_table
+from threats.table import CAVEAT, priorities, threat_table
 
 COLUMNS = [
     *("probability", "threatened", "uncertain", "invasive", "common_name"),
@@ -31,7 +31,5 @@ def table_csv(version: ThreatVersion | None, *, exact: bool = False) -> str:
 
 
 def table_write(version: ThreatVersion, path: Path) -> None:
-    """Write the whole file or none."""
-    with TemporaryDirectory(dir=path.parent, prefix=".making-") as folder:
-        (draft := Path(folder, path.name)).write_bytes(table_csv(version, exact=True).encode())
-        draft.replace(path)
+    with draft_of(path) as draft:
+        draft.write_bytes(table_csv(version, exact=True).encode())

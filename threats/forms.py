@@ -4,11 +4,11 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from fieldfare.cleaning.levels import LEVELS
-from fieldfare.threat.settings import LEARNED, METHODS, RANGES, STUDIES
+from fieldfare.threat.settings import LEARNED, METHODS, RANGES, STUDIES, YEARS
 from models_app.forms import Ticks
 from models_app.layers.forms import LayersForm
 from threats.models import Reason
-from threats.recipe import YEARS, Recipe
+from threats.recipe import TARGETS, Recipe
 from threats.richness import SIZES
 
 
@@ -90,7 +90,9 @@ class TrainingForm(forms.Form):
     )
     downsample = forms.BooleanField(label=_("Train on as many taxa of one class as of the other"))
     target = forms.FloatField(
-        label=_("Share of later assessments to get right"), min_value=0.01, max_value=0.99
+        label=_("Share of later assessments to get right"),
+        min_value=TARGETS[0],
+        max_value=TARGETS[1],
     )
     repeats = _whole_number("repeats", _("Repeats of the cross-validation"))
     folds = _whole_number("folds", _("Folds"))

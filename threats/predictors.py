@@ -17,7 +17,7 @@ from fieldfare.threat.predictors import predictors_from_records
 from occurrences.bulk import copy_out
 from occurrences.cleaning.services import site_references
 from occurrences.ranges.records import counted_records
-from threats.selectors import predictable_taxa
+from threats.table import predictable_taxa
 
 
 class SiteRecords:

@@ -6,7 +6,7 @@ from typing import Any
 from fieldfare.field_test.criteria import Criteria
 from fieldfare.threat.settings import DEFAULTS, ThreatSettings
 
-YEARS = (1900, 2099)
+TARGETS = (0.01, 0.99)
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from occurrences.ranges.records import COUNTABLE, LEFT_OUT, range_sources
 from occurrences.ranges.squares import SQUARE_DEGREES, Square, square_of, squares_of
 from occurrences.visibility import observations_for
 from threats.models import ThreatVersion
-from threats.selectors import CAVEAT, priorities, threat_table
+from threats.table import CAVEAT, priorities, threat_table
 
 PUBLIC_CELL = 1 / PUBLIC_CELLS_PER_DEGREE
 # In degrees. Each is a part of a public cell, or holds whole ones.

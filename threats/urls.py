@@ -1,17 +1,18 @@
 from django.urls import path
 from rest_framework.routers import SimpleRouter
 
-from threats.api import managing as managing_api
+from threats.api import inputs as inputs_api
 from threats.api import public as public_api
+from threats.api import versions as versions_api
 from threats.views import inputs, public, versions
 
 router = SimpleRouter()
-router.register("api/assessments", managing_api.AssessmentViewSet, "api-assessment")
+router.register("api/assessments", inputs_api.AssessmentViewSet, "api-assessment")
 router.register(
-    "api/assessment-imports", managing_api.AssessmentImportViewSet, "api-assessment-import"
+    "api/assessment-imports", inputs_api.AssessmentImportViewSet, "api-assessment-import"
 )
-router.register("api/threat-layers", managing_api.WorldLayerViewSet, "api-threat-layer")
-router.register("api/threat-models", managing_api.ThreatVersionViewSet, "api-threat-model")
+router.register("api/threat-layers", inputs_api.WorldLayerViewSet, "api-threat-layer")
+router.register("api/threat-models", versions_api.ThreatVersionViewSet, "api-threat-model")
 
 MANAGE, MODEL = "manage/threats/", "manage/threats/models/<int:pk>/"
 
@@ -42,6 +43,6 @@ urlpatterns = [
     ),
     path("api/threats/richness/", public_api.Richness.as_view(), name="api-threat-richness"),
     path("api/threats/table.csv", public_api.TableDownload.as_view(), name="api-threat-table"),
-    path("api/threats/changes/", managing_api.ChangeList.as_view(), name="api-threat-changes"),
+    path("api/threats/changes/", versions_api.ChangeList.as_view(), name="api-threat-changes"),
     *router.urls,
 ]

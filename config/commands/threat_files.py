@@ -11,7 +11,15 @@ import click
 from config.commands import options
 from config.commands.output import counts, progress_lines, show, table
 from config.commands.ranges import cleaning_options
-from fieldfare.threat.settings import CHOICES, DEFAULTS, METHODS, RANGES, STUDIES, ThreatSettings
+from fieldfare.threat.settings import (
+    CHOICES,
+    DEFAULTS,
+    METHODS,
+    RANGES,
+    STUDIES,
+    YEARS,
+    ThreatSettings,
+)
 
 commands = click.Group()
 
@@ -72,7 +80,7 @@ def setting_options(command: Any) -> Any:
 @click.option("--scope", help="The assessments' scope, such as Europe. Default: Global.")
 @click.option(
     "--until",
-    type=click.IntRange(1900, 2099),
+    type=click.IntRange(*YEARS),
     metavar="YEAR",
     help="Train on assessments up to this year, and field-test on later ones.",
 )

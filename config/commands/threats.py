@@ -12,6 +12,7 @@ from config.commands.threat_files import methods_table, setting_options
 from fieldfare.cleaning.levels import LEVELS
 from fieldfare.errors import InputError
 from fieldfare.field_test.criteria import Criteria
+from threats.recipe import TARGETS, Recipe
 
 if TYPE_CHECKING:
     from threats.models import ThreatVersion
@@ -70,7 +71,7 @@ def import_assessments(file: Path, scope: str | None, as_json: bool) -> None:
 @click.option("--clean", type=click.Choice(LEVELS, case_sensitive=False), metavar="1A..4D")
 @click.option(
     "--target",
-    type=click.FloatRange(0.01, 0.99),
+    type=click.FloatRange(*TARGETS),
     default=Criteria.target,
     help="The share of later assessments to get right.",
 )
@@ -91,8 +92,7 @@ def assess(
     from threats.assessments import assessments_import
     from threats.downloads import table_write
     from threats.layers import world_layers_add
-    from threats.recipe import Recipe
-    from threats.selectors import CAVEAT
+    from threats.table import CAVEAT
     from threats.training import version_train
     from threats.versions import version_promote
 
@@ -171,7 +171,7 @@ def _up_to_date(number: int | None) -> ThreatVersion:
 
 def _described(version: ThreatVersion) -> dict[str, Any]:
     from threats.field_tests import field_tests
-    from threats.selectors import call_counts
+    from threats.table import call_counts
 
     counts = call_counts(version)
     return {

@@ -9,13 +9,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from fieldfare.csv_text import csv_text
 from fieldfare.errors import InputError
 from fieldfare.names import name_key
 from fieldfare.outputs import draft_of
 from fieldfare.progress import Progress, silent
 from fieldfare.ranges.counting import PRESENT, gather_scattered
 from fieldfare.ranges.criterion_b import CAVEAT
-from fieldfare.records.formulas import AS_TEXT, FORMULA, without_formula
 from fieldfare.records.reader import read_sightings
 
 if TYPE_CHECKING:
@@ -95,14 +95,6 @@ def read_counted(
 def write_ranges(table: pd.DataFrame, path: Path) -> None:
     with draft_of(path) as draft:
         draft.write_bytes(csv_text(table.reset_index().assign(note=CAVEAT)).encode())
-
-
-def csv_text(table: pd.DataFrame) -> str:
-    """Put an apostrophe before any text that a spreadsheet would take for a formula."""
-    texts = table.select_dtypes(["str", "object", "category"]).astype(str)
-    guarded = {name: texts[name].str.replace(FORMULA, AS_TEXT, regex=True) for name in texts}
-    table = table.assign(**guarded).rename(columns=without_formula)
-    return table.to_csv(index=False, lineterminator="\r\n")
 
 
 def _outside(words: pd.Series, allowed: tuple[str, ...]) -> NDArray[np.bool_]:

@@ -10,11 +10,11 @@ import pandas as pd
 
 from fieldfare.card.blocks import Facts, Section
 from fieldfare.card.markup import document
+from fieldfare.csv_text import csv_text
 from fieldfare.errors import CannotModelError, InputError
 from fieldfare.outputs import check_outputs, draft_of
 from fieldfare.plots.base import data_uri
 from fieldfare.progress import Progress, part_of, silent
-from fieldfare.ranges.files import csv_text
 from fieldfare.threat import report, studies
 from fieldfare.threat.columns import label_of
 from fieldfare.threat.explanation import base_probability, explain, shap_values

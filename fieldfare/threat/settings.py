@@ -30,6 +30,8 @@ CHOICES = {
     "missing": ("impute", "leave_out"),
 }
 RANGES = {"repeats": (1, 100), "folds": (2, 20), "bootstraps": (1, 10_000), "seed": (0, 2**31 - 1)}
+# The least and the most that a cut-off can be.
+YEARS = (1900, 2099)
 
 
 @dataclass(frozen=True)

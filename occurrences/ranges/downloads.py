@@ -15,9 +15,9 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.access import Viewer
+from fieldfare.csv_text import csv_text
 from fieldfare.errors import InputError
 from fieldfare.ranges.criterion_b import CAVEAT
-from fieldfare.ranges.files import csv_text
 from fieldfare.ranges.shape import cell_polygons, range_shape
 from fieldfare.ranges.table import COLUMNS
 from occurrences.models import Taxon, TaxonRange

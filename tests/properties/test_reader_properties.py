@@ -19,8 +19,8 @@ from hypothesis.extra.numpy import array_shapes, arrays
 from numpy.testing import assert_allclose
 from openpyxl import Workbook
 
+from fieldfare.csv_text import csv_text
 from fieldfare.errors import InputError
-from fieldfare.ranges.files import csv_text
 from fieldfare.rasters.bands import find_bands
 from fieldfare.rasters.sampling import values_at
 from fieldfare.rasters.source import open_raster

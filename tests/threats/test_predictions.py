@@ -10,7 +10,7 @@ from tests.support.site import decide, submit
 from threats.following import threats_catch_up
 from threats.models import Prediction, PredictionChange
 from threats.richness import richness_for
-from threats.selectors import priorities, threat_table
+from threats.table import priorities, threat_table
 
 FAR_APART = [(x, y) for x in (-50, -46, -42, -38, -34) for y in (20, 24, 28, 32)]
 

@@ -15,7 +15,7 @@ from threats.assessments import import_remove
 from threats.field_tests import field_tests
 from threats.layers import world_layers_add
 from threats.models import AssessmentImport, ThreatVersion, WorldLayer
-from threats.selectors import threat_table
+from threats.table import threat_table
 from threats.training import version_train
 
 

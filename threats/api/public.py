@@ -16,7 +16,8 @@ from occurrences.endpoints import GivesAFile
 from occurrences.models import Taxon
 from threats.explaining import explanation_for, reasons
 from threats.richness import SIZES, richness_for
-from threats.selectors import CAVEAT, ThreatFilter, current_version, priorities, threat_table
+from threats.selectors import current_version
+from threats.table import CAVEAT, ThreatFilter, priorities, threat_table
 
 
 class ThreatSerializer(serializers.Serializer):

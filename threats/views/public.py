@@ -14,7 +14,8 @@ from threats.explaining import explanation_for, explanation_picture, is_waiting,
 from threats.forms import RichnessForm
 from threats.models import PredictionChange
 from threats.richness import SIZES
-from threats.selectors import ThreatFilter, call_counts, current_version, priorities, threat_table
+from threats.selectors import current_version
+from threats.table import ThreatFilter, call_counts, priorities, threat_table
 
 PAGE_SIZE = 50
 CHANGES_SHOWN = 5
