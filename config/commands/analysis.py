@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from config.commands import options
-from config.commands.output import progress_lines, show, table
+from config.commands.output import progress_lines, show, table, warn
 
 if TYPE_CHECKING:
     from models_app.models import Analysis
@@ -35,8 +35,7 @@ def _shown(make: Callable[..., Analysis]) -> Callable[..., None]:
             lines.append(_coefficients(terms))
         described = {"analysis": analysis.pk, "kind": analysis.kind, "rasters": analysis.rasters}
         show(described | analysis.figures, "\n".join(lines), as_json)
-        for warning in analysis.warnings:
-            click.echo(f"Warning: {warning}", err=True)
+        warn(analysis.warnings)
 
     return run
 
@@ -128,7 +127,7 @@ def compare_maps(area: str, **given: Any) -> Analysis:
 
 @commands.command("explain_performance")
 @click.argument("area")
-@click.option("--traits", type=options.INPUT_FILE, help="A table with a row for each taxon.")
+@options.input_file("--traits", help="A table with a row for each taxon.")
 @click.option("--interactions", is_flag=True, help="Add each pair of traits.")
 @_shown
 def explain_performance(area: str, **given: Any) -> Analysis:
@@ -183,9 +182,7 @@ def remove_analysis(number: int, as_json: bool) -> None:
 @click.argument("area")
 @click.argument("name")
 @click.argument("files", type=click.Path(exists=True, path_type=Path), nargs=-1, required=True)
-@click.option(
-    "--only", multiple=True, callback=options.comma_list, metavar="NAME,...", help="Bands to take."
-)
+@options.names("--only", help="Bands to take.")
 @options.crs
 @options.as_json
 @options.on_site

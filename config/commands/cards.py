@@ -11,11 +11,8 @@ commands = click.Group()
 
 
 @commands.command("export_card")
-@click.argument("area")
-@options.required_taxon
-@options.version
-@options.kind
-@click.option("--out", type=click.Path(dir_okay=False, path_type=Path), required=True)
+@options.one_version
+@click.option("--out", type=options.OUTPUT_FILE, required=True)
 @options.as_json
 @options.on_site
 def export_card(
@@ -33,10 +30,7 @@ def export_card(
 
 
 @commands.command("explain")
-@click.argument("area")
-@options.required_taxon
-@options.version
-@options.kind
+@options.one_version
 @options.as_json
 @options.on_site
 def explain(area: str, taxon: str, number: int | None, kind: str | None, as_json: bool) -> None:
@@ -57,10 +51,7 @@ def explain(area: str, taxon: str, number: int | None, kind: str | None, as_json
 
 
 @commands.command("compare_layers")
-@click.argument("area")
-@options.required_taxon
-@options.version
-@options.kind
+@options.one_version
 @click.option("--set", "sets", multiple=True, metavar="LAYER,...", help="May be repeated.")
 @click.option("--learner", default="maxent", show_default=True)
 @click.option("--spatial", is_flag=True, help="Test on spatial blocks, not on random folds.")

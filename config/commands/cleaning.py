@@ -11,8 +11,8 @@ commands = click.Group()
 
 
 @commands.command("clean_records")
-@click.option("--institutions", type=options.INPUT_FILE, help="A table of names and coordinates.")
-@click.option("--native-ranges", type=options.INPUT_FILE, help="Polygons that name their species.")
+@options.input_file("--institutions", help="A table of names and coordinates.")
+@options.input_file("--native-ranges", help="Polygons that name their species.")
 @options.crs
 @options.as_json
 @options.on_site

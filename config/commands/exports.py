@@ -12,7 +12,7 @@ commands = click.Group()
 
 
 @commands.command("export_records")
-@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@click.argument("file", type=options.OUTPUT_FILE)
 @options.taxon
 @click.option("--area", metavar="NAME", help="A study area.")
 @click.option("--region", metavar="NAME", help="A region of a study area.")

@@ -98,7 +98,7 @@ def show_timeline(area: str, taxon: str, kind: str | None, as_json: bool) -> Non
 
 @commands.command("drivers")
 @click.argument("area")
-@click.option("--kind", type=options.KINDS, default="suitability", show_default=True)
+@options.kind_or_suitability
 @options.as_json
 @options.on_site
 def drivers(area: str, kind: str, as_json: bool) -> None:

@@ -1,13 +1,13 @@
 """Commands that bring areas and layers into the site."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from config.commands import options
-from config.commands.output import progress_lines, show, table
+from config.commands.output import progress_lines, show, table, warn
 from fieldfare.rasters.derivations import KINDS, Derivation
 
 if TYPE_CHECKING:
@@ -19,10 +19,10 @@ commands = click.Group()
 
 @commands.command("add_area")
 @click.argument("name")
-@click.option("--boundary", type=options.INPUT_FILE, required=True, help="A file of polygons.")
+@options.input_file("--boundary", required=True, help="A file of polygons.")
 @click.option("--cell-size", type=float, required=True, metavar="METRES")
 @click.option("--crs", help="For files that do not say, and for the grid unless in degrees.")
-@click.option("--regions", type=options.INPUT_FILE, help="Named polygons, such as counties.")
+@options.input_file("--regions", help="Named polygons, such as counties.")
 @options.as_json
 @options.on_site
 def add_area(
@@ -46,18 +46,12 @@ def add_area(
     )
 
 
-def _names_option(flag: str, meaning: str) -> Callable[..., Any]:
-    return click.option(
-        flag, multiple=True, callback=options.comma_list, metavar="NAME,...", help=meaning
-    )
-
-
 @commands.command("add_layers")
 @click.argument("area")
 @click.argument("files", type=click.Path(exists=True, path_type=Path), nargs=-1, required=True)
 @options.categorical
-@_names_option("--continuous", "Layers that held classes, and now hold numbers.")
-@_names_option("--only", "The bands or variables to add. Default: all.")
+@options.names("--continuous", help="Layers that held classes, and now hold numbers.")
+@options.names("--only", help="The bands or variables to add. Default: all.")
 @click.option("--mosaic", metavar="NAME", help="Join the files, as tiles of this one layer.")
 @options.crs
 @options.as_json
@@ -79,7 +73,7 @@ def add_layers(area: str, as_json: bool, **given: Any) -> None:
 @click.option(
     "--elevation", metavar="LAYER", help="For slope, northness, eastness, ruggedness, tpi."
 )
-@click.option("--features", type=options.INPUT_FILE, help="For distance, density and mask.")
+@options.input_file("--features", help="For distance, density and mask.")
 @click.option("--nir", metavar="LAYER", help="Near infrared, for ndvi, evi2, ndwi and bsi.")
 @click.option("--red", metavar="LAYER", help="For ndvi, evi2 and bsi.")
 @click.option("--swir", metavar="LAYER", help="Shortwave infrared, for ndwi and bsi.")
@@ -87,7 +81,7 @@ def add_layers(area: str, as_json: bool, **given: Any) -> None:
 @click.option("--numerator", metavar="LAYER", help="For ratio.")
 @click.option("--denominator", metavar="LAYER", help="For ratio.")
 @click.option("--layer", metavar="LAYER", help="A layer of classes, for class_mask.")
-@_names_option("--classes", "The codes that class_mask leaves out.")
+@options.names("--classes", help="The codes that class_mask leaves out.")
 @click.option("--radius", type=float, metavar="METRES", help="For tpi, density and mask.")
 @click.option("--inner-radius", type=float, metavar="METRES", help="For tpi.")
 @click.option("--scale", type=float, help="First multiply the input layers by this.")
@@ -180,5 +174,4 @@ def _show_layers(area: StudyArea, layers: Sequence[Layer], as_json: bool) -> Non
     if warnings := gap_warnings(list(layers_in_use(area))):
         result["warnings"] = warnings
     show(result, text, as_json)
-    for warning in warnings:
-        click.echo(f"Warning: {warning}", err=True)
+    warn(warnings)

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from config.commands import model_settings, options
-from config.commands.output import progress_lines, show
+from config.commands.output import progress_lines, show, warn
 from fieldfare.suitability.settings import Settings
 
 commands = click.Group()
@@ -17,7 +17,7 @@ commands = click.Group()
 @click.option("--taxon", "names", multiple=True, metavar="NAME", help="May be repeated.")
 @click.option("--all", "everything", is_flag=True, help="Every taxon reported in the area.")
 @options.until
-@click.option("--kind", type=options.KINDS, default="suitability", show_default=True)
+@options.kind_or_suitability
 @click.option("--clean", metavar="1A..4D", help="Leave out the reports flagged at this level.")
 @model_settings.options
 @options.as_json
@@ -46,8 +46,7 @@ def train(
     study_area, level = area_named(area), parse_level(clean) if clean else ""
     taxa = [taxon_named(name) for name in names]
     warnings = gap_warnings(list(layers_in_use(study_area)))
-    for warning in (*warnings, *(steps_not_run(level) if level else ())):
-        click.echo(f"Warning: {warning}", err=True)
+    warn([*warnings, *(steps_not_run(level) if level else ())])
     outcome = versions_train(
         area=study_area,
         taxa=taxa or None,
@@ -75,10 +74,7 @@ def promote(area: str, taxon: str, number: int, as_json: bool) -> None:
 
 
 @commands.command("export_map")
-@click.argument("area")
-@options.required_taxon
-@options.version
-@options.kind
+@options.one_version
 @click.option("--out", type=options.OUTPUT_FOLDER, required=True, metavar="DIR")
 @options.as_json
 @options.on_site

@@ -3,7 +3,7 @@
 import json
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import click
@@ -15,6 +15,11 @@ SECONDS_BETWEEN_LINES = 2
 
 def show(result: dict[str, Any], text: str, as_json: bool) -> None:
     click.echo(json.dumps(result, allow_nan=False) if as_json else text)
+
+
+def warn(warnings: Iterable[str]) -> None:
+    for warning in warnings:
+        click.echo(f"Warning: {warning}", err=True)
 
 
 def progress_lines() -> Progress:

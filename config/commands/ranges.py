@@ -1,6 +1,5 @@
 """The file command that measures ranges."""
 
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,22 +14,10 @@ commands = click.Group()
 HEADER = ("taxon", "records", "EOO km²", "AOO km²", "locations", "subpopulations", "category")
 
 
-def cleaning_options(command: Any) -> Any:
-    """Add the options that `predict_threat` shares."""
-    file = partial(click.option, type=options.INPUT_FILE)
-    for option in (
-        file("--native-ranges", help="For cleaning step D: polygons that name their species."),
-        file("--institutions", help="For cleaning step C: a table of names and coordinates."),
-        click.option("--clean", metavar="1A..4D", help="Leave out what this level flags."),
-    ):
-        command = option(command)
-    return command
-
-
 @commands.command("ranges")
 @click.argument("records", type=options.INPUT_FILE)
-@cleaning_options
-@click.option("--out", type=click.Path(dir_okay=False, path_type=Path), help="Write a CSV file.")
+@options.cleaning
+@click.option("--out", type=options.OUTPUT_FILE, help="Write a CSV file.")
 @options.crs
 @options.date_order
 @options.as_json

@@ -41,7 +41,7 @@ def retrain(area: str, taxon: str | None, as_json: bool, **chosen: Any) -> None:
 @click.option("--from", "first_year", type=int, required=True, help="First year to train to.")
 @click.option("--to", "last_year", type=int, required=True, help="Last year to train to.")
 @click.option("--taxon", "names", multiple=True, metavar="NAME", help="Default: all. May repeat.")
-@click.option("--kind", type=options.KINDS, default="suitability", show_default=True)
+@options.kind_or_suitability
 @rule_option
 @click.option("--folds", type=int, help="Random folds. Fewer than the usual 10 are quicker.")
 @options.as_json

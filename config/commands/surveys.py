@@ -70,7 +70,7 @@ def plans(area: str, as_json: bool) -> None:
 
 @commands.command("export_plan")
 @click.argument("number", type=int)
-@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@click.argument("file", type=options.OUTPUT_FILE)
 @options.as_json
 @options.on_site
 def export_plan(number: int, file: Path, as_json: bool) -> None:
@@ -115,7 +115,7 @@ def list_alerts(as_json: bool) -> None:
 
 @commands.command("land_report")
 @click.option("--region", nargs=2, metavar="AREA NAME", help="One of a study area's regions.")
-@click.option("--boundary", type=options.INPUT_FILE, help="A file of polygons.")
+@options.input_file("--boundary", help="A file of polygons.")
 @click.option("--out", type=options.OUTPUT_FOLDER, help="Write each taxon's clipped map here.")
 @options.crs
 @options.as_json

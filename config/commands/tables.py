@@ -15,9 +15,9 @@ commands = click.Group()
 @commands.command("predict_table")
 @click.argument("samples", type=options.INPUT_FILE)
 @click.argument("sites", type=options.INPUT_FILE)
-@click.option("--background", type=options.INPUT_FILE, help="Default: every site in SAMPLES.")
+@options.input_file("--background", help="Default: every site in SAMPLES.")
 @options.categorical
-@click.option("--out", type=click.Path(dir_okay=False, path_type=Path), required=True)
+@click.option("--out", type=options.OUTPUT_FILE, required=True)
 @click.option("--recipe", type=click.Choice(RECIPES), default="default", show_default=True)
 @click.option("--seed", type=click.IntRange(0, 2**31 - 1), default=0, show_default=True)
 @options.as_json

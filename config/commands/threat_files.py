@@ -1,8 +1,6 @@
 """The command that predicts extinction risk from files, and starts no database."""
 
-from collections.abc import Callable
 from dataclasses import fields
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -10,73 +8,39 @@ import click
 
 from config.commands import options
 from config.commands.output import counts, progress_lines, show, table
-from config.commands.ranges import cleaning_options
+from config.commands.threat_settings import methods_table, setting_options
 from fieldfare.threat.settings import (
-    CHOICES,
-    DEFAULTS,
-    METHODS,
     RANGES,
-    STUDIES,
     YEARS,
     ThreatSettings,
 )
 
 commands = click.Group()
 
-_OUTPUT_FILE = click.Path(dir_okay=False, path_type=Path)
 _NAMES_LISTED = 5
-_file = partial(click.option, type=options.INPUT_FILE)
-_names = partial(click.option, multiple=True, callback=options.comma_list, metavar="NAME,...")
-
-
-def _setting(name: str, help: str) -> Callable[[Any], Any]:
-    kind = click.Choice(CHOICES[name]) if name in CHOICES else click.IntRange(*RANGES[name])
-    default = getattr(DEFAULTS, name)
-    return click.option(f"--{name}", type=kind, default=default, show_default=True, help=help)
-
-
-def setting_options(command: Any) -> Any:
-    """Add the options that `assess` shares."""
-    shared = [
-        _setting("method", "The method that predicts. All are evaluated."),
-        _setting("features", "Every predictor, or only the paper's."),
-        _setting("threshold", "Cut at the threatened share, or at a probability of a half."),
-        click.option(
-            "--downsample", is_flag=True, help="Train on as many taxa of one class as the other."
-        ),
-        _setting("missing", "What to do with a taxon that lacks a predictor."),
-        _setting("repeats", "Repeats of the cross-validation."),
-        _setting("folds", "Folds in each repeat."),
-        _setting("bootstraps", "Resamples for the two rules."),
-        _setting("seed", "The same seed gives the same result."),
-        click.option(
-            "--study",
-            "studies",
-            type=click.Choice(list(STUDIES)),
-            multiple=True,
-            help="A further evaluation. May repeat.",
-        ),
-    ]
-    for option in reversed(shared):
-        command = option(command)
-    return command
 
 
 @commands.command("predict_threat")
 @click.argument("records", type=options.INPUT_FILE, required=False)
-@_file("--assessments", required=True, help="A Red List export, or names and categories.")
-@_file("--layer", "layers", multiple=True, help="A raster to read at the records. May repeat.")
-@_file("--predictors", help="A table with a row for each taxon.")
-@click.option("--out", type=_OUTPUT_FILE, required=True, help="The CSV file of predictions.")
-@click.option("--report", type=_OUTPUT_FILE, help="Also write an HTML report.")
+@options.input_file(
+    "--assessments", required=True, help="A Red List export, or names and categories."
+)
+@options.input_file(
+    "--layer", "layers", multiple=True, help="A raster to read at the records. May repeat."
+)
+@options.input_file("--predictors", help="A table with a row for each taxon.")
+@click.option("--out", type=options.OUTPUT_FILE, required=True, help="The CSV file of predictions.")
+@click.option("--report", type=options.OUTPUT_FILE, help="Also write an HTML report.")
 @click.option("--explain", multiple=True, metavar="NAME", help="Explain a taxon. May repeat.")
-@click.option("--shap", type=_OUTPUT_FILE, help="Also write every taxon's SHAP values.")
+@click.option("--shap", type=options.OUTPUT_FILE, help="Also write every taxon's SHAP values.")
 @click.option("--save-model", type=options.OUTPUT_FOLDER, metavar="DIR", help="Store the model.")
 @options.categorical
-@_names("--continuous", help="Layers that hold amounts, though their names suggest classes.")
-@_names("--ignore", help="Columns of the table to leave out.")
-@_names("--keep", help="Columns to use, though their names suggest an identifier or a label.")
-@_file("--checklist", help="Accepted names and their synonyms.")
+@options.names("--continuous", help="Layers that hold amounts, though their names suggest classes.")
+@options.names("--ignore", help="Columns of the table to leave out.")
+@options.names(
+    "--keep", help="Columns to use, though their names suggest an identifier or a label."
+)
+@options.input_file("--checklist", help="Accepted names and their synonyms.")
 @click.option("--scope", help="The assessments' scope, such as Europe. Default: Global.")
 @click.option(
     "--until",
@@ -84,7 +48,7 @@ def setting_options(command: Any) -> Any:
     metavar="YEAR",
     help="Train on assessments up to this year, and field-test on later ones.",
 )
-@cleaning_options
+@options.cleaning
 @setting_options
 @click.option("--study-repeats", type=click.IntRange(*RANGES["repeats"]), default=2)
 @click.option("--block-by", metavar="COLUMN", help="For blocks. Default: family, genus or section.")
@@ -109,13 +73,6 @@ def predict_threat(out: Path, as_json: bool, **given: Any) -> None:
     )
     parts = [methods_table(made["methods"]), *_extras(made), "\n".join([wrote, *_notes(made)])]
     show(made, "\n\n".join(parts), as_json)
-
-
-def methods_table(methods: dict[str, Any]) -> str:
-    from fieldfare.threat.report import HEADINGS, metric_cells
-
-    rows = [[METHODS[name], *metric_cells(found)] for name, found in methods.items()]
-    return table(["Method", *HEADINGS], rows)
 
 
 def _extras(made: dict[str, Any]) -> list[str]:

@@ -8,7 +8,7 @@ import click
 
 from config.commands import options
 from config.commands.output import progress_lines, show, table
-from config.commands.threat_files import methods_table, setting_options
+from config.commands.threat_settings import methods_table, setting_options
 from fieldfare.cleaning.levels import LEVELS
 from fieldfare.errors import InputError
 from fieldfare.field_test.criteria import Criteria
@@ -39,7 +39,7 @@ def _in_a_folder(context: click.Context, parameter: click.Parameter, path: Path 
 
 
 OUTPUT: dict[str, Any] = {
-    "type": click.Path(dir_okay=False, path_type=Path),
+    "type": options.OUTPUT_FILE,
     "callback": _in_a_folder,
 }
 
@@ -58,10 +58,8 @@ def import_assessments(file: Path, scope: str | None, as_json: bool) -> None:
 
 
 @commands.command("assess")
-@click.option("--assessments", type=options.INPUT_FILE, help="Import this file first.")
-@click.option(
-    "--layer", "layers", type=options.INPUT_FILE, multiple=True, help="Add a raster first."
-)
+@options.input_file("--assessments", help="Import this file first.")
+@options.input_file("--layer", "layers", multiple=True, help="Add a raster first.")
 @click.option(
     "--until", callback=_year, metavar="YEAR", help="The cut-off. Later assessments test the model."
 )

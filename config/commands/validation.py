@@ -49,7 +49,7 @@ def validate(
 @options.required_taxon
 @click.option("--threshold", type=float, required=True, help="The lowest suitable value.")
 @options.until
-@click.option("--kind", type=options.KINDS, default="suitability", show_default=True)
+@options.kind_or_suitability
 @options.crs
 @options.as_json
 @options.on_site
@@ -131,7 +131,7 @@ def terms(area_name: str, taxon: str | None, clear: bool, as_json: bool, **value
 @click.argument("area_name", metavar="AREA")
 @click.option(
     "--out",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=options.OUTPUT_FILE,
     help="A .pdf, .xlsx or .csv file to write.",
 )
 @click.option("--freeze", is_flag=True, help="Keep the report on the site, as it stands today.")
