@@ -21,6 +21,7 @@ from fieldfare.suitability.selection import Decision, Trial
 from fieldfare.suitability.settings import Settings
 from fieldfare.suitability.thinning import thin
 from fieldfare.suitability.training_rows import TrainingRows
+from fieldfare.suitability.workers import results_anywhere
 
 NAME, LABEL = "shared_network", "Shared network"
 _GROUPS_KEPT = 8
@@ -49,6 +50,7 @@ class Community:
         self.background, self.settings = background, settings
         at = np.concatenate(taxa), np.repeat(np.arange(len(taxa)), [rows.size for rows in taxa])
         self.found = csr_array((np.ones(at[0].size, bool), at), shape=(background.size, len(taxa)))
+        self._by_fold: list[tuple[Folds, dict[int, Network]]] = []
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Community) and self._identity == other._identity
@@ -67,7 +69,9 @@ class Community:
     def network(self) -> Network:
         return self._fit(np.ones_like(self.background))
 
-    def decision(self, taxon: int, rows: TrainingRows, others: Sequence[Trial]) -> Decision:
+    def decision(
+        self, taxon: int, rows: TrainingRows, others: Sequence[Trial], workers: int | None = None
+    ) -> Decision:
         """Score a taxon's rows, and weigh the network against the `others`."""
         layers = np.ascontiguousarray(rows.with_layers(self.sites.names).values.T)
         model = self.network.model(taxon)
@@ -81,7 +85,7 @@ class Community:
         nearest = places.query(np.column_stack([rows.x, rows.y]))[1]
         held_out = []
         own = [t.held_out for t in others], [t.by_block for t in others if t.by_block]
-        for (folds, networks), members in zip(self._fold_networks, own, strict=True):
+        for (folds, networks), members in zip(self._fold_networks(workers), own, strict=True):
             scores = np.empty(nearest.size, dtype=np.float32)
             for fold, network in networks.items():
                 inside = folds[nearest] == fold
@@ -96,13 +100,15 @@ class Community:
             return Decision(NAME, LABEL, trial, False, "It does no better than chance.")
         return Decision(NAME, LABEL, trial, True, "")
 
-    @cached_property
-    def _fold_networks(self) -> list[tuple[Folds, dict[int, Network]]]:
+    def _fold_networks(self, workers: int | None) -> list[tuple[Folds, dict[int, Network]]]:
         """The folds are the group's, and each withholds every taxon's records at its sites."""
-        return [
-            (folds, {fold: self._fit(folds != fold) for fold in np.unique(folds).tolist()})
-            for folds in both_folds(self.sites, self.settings)
-        ]
+        if not self._by_fold:
+            kinds = [(f, np.unique(f).tolist()) for f in both_folds(self.sites, self.settings)]
+            masks = [folds != fold for folds, numbers in kinds for fold in numbers]
+            # Its small steps hold the interpreter's lock, so local threads would gain nothing.
+            with results_anywhere(self._fit, masks, workers, most_here=1) as networks:
+                self._by_fold = [(f, {n: next(networks) for n in numbers}) for f, numbers in kinds]
+        return self._by_fold
 
     def _fit(self, training: NDArray[np.bool_]) -> Network:
         return fit_network(

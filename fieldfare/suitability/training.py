@@ -73,7 +73,7 @@ def train_ensemble(
     if membership:
         progress(0.95, "Fitting the shared network")
         own = [d.trial for d in decisions if d.kept and d.trial]
-        decisions.append(membership.community.decision(membership.taxon, rows, own))
+        decisions.append(membership.community.decision(membership.taxon, rows, own, workers))
     kept = [d.trial for d in decisions if d.kept and d.trial]
     if not kept:
         reasons = " ".join(f"{decision.label}: {decision.note}" for decision in decisions)

@@ -7,16 +7,19 @@ import subprocess
 import sys
 import time
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
 
 import distributed
+import numpy as np
 import pytest
 
 import fieldfare
 from fieldfare import cluster as remote
 from fieldfare.errors import CancelledError, FieldfareError, InputError
 from fieldfare.rasters.grid import Grid
+from fieldfare.suitability.community import Community
 from fieldfare.suitability.habitat_map import make_habitat_map
 from fieldfare.suitability.projection import project
 from fieldfare.suitability.settings import Settings
@@ -98,6 +101,15 @@ def test_a_cluster_makes_the_same_files(cluster, landscape, made_here, tmp_path)
     before = tasks_run()
     assert contents(make(landscape, tmp_path)) == contents(made_here)
     assert all(count >= before[worker] + 5 for worker, count in tasks_run().items())
+
+
+def test_a_cluster_fits_the_shared_networks_folds_alike(cluster, make_rows):
+    rng = np.random.default_rng(0)
+    sites = make_rows({name: rng.normal(size=200) for name in "ab"}, np.ones(200, bool))
+    group = sites, [np.arange(40), np.arange(40, 200)], sites.presence, Settings(folds=2)
+    rows = replace(sites, presence=np.arange(200) < 40)
+    there, here = (Community(*group).decision(0, rows, [], n).trial.held_out for n in (None, 1))
+    np.testing.assert_array_equal(there.scores, here.scores)
 
 
 def test_a_number_of_workers_keeps_the_work_here(cluster):
