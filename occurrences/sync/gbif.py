@@ -8,7 +8,10 @@ from occurrences.sync.client import Client
 from occurrences.sync.feed import Box, Feed, Page, Record, Search
 
 PAGE_SIZE = 300
-DEEPEST_RECORD = 100_000
+# Its search allows offsets up to 100,000, but restricts those who use 10,000 or more.
+DEEPEST_RECORD = 10_000
+# The taxonomy whose keys /species/match gives. GBIF has others, and may change its default.
+BACKBONE = "d7dddbf4-2cf0-4f39-9b2a-bb099caae36c"
 SMALLEST_BOX_DEGREES = 1e-4
 # Its API and its downloads use the same names.
 TERMS = (
@@ -56,6 +59,7 @@ def _search(client: Client, search: Search, box: Box, **paging: int) -> dict[str
     return client.get(
         "/occurrence/search",
         taxonKey=search.taxon_key,
+        checklistKey=BACKBONE,
         decimalLongitude=f"{west:.6f},{east:.6f}",
         decimalLatitude=f"{south:.6f},{north:.6f}",
         hasCoordinate=True,

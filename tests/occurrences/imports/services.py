@@ -17,7 +17,7 @@ class Services(HTTPServer):
         self.requests = []
         # A request's number -> the status and headers that it gets instead of an answer.
         self.faults = {}
-        self.deepest_offset = 100_000
+        self.deepest_offset = 10_000
         self.now = 0.0
 
     def add(self, number, x=8.5, y=46.5, *, name="Aus bus", changed=LONG_AGO, **more):
@@ -48,6 +48,7 @@ class Services(HTTPServer):
     def search(self, query):
         offset, limit = int(query["offset"]), min(int(query["limit"]), 300)
         assert offset + limit <= self.deepest_offset
+        assert query["checklistKey"] == "d7dddbf4-2cf0-4f39-9b2a-bb099caae36c"
         box = f"{query['decimalLongitude']},{query['decimalLatitude']}".split(",")
         first, last = query.get("lastInterpreted", "2000,3000").split(",")
         found = self._matching(query["taxonKey"], *box)

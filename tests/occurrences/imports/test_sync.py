@@ -107,6 +107,13 @@ def test_gbif_is_searched_in_parts_when_its_offsets_cannot_reach(server, monkeyp
     assert "than its search can list" in sync("gbif")["remarks"][0]
 
 
+def test_gbif_is_never_asked_for_the_offsets_that_it_restricts(server):
+    for number in range(10_001):
+        server.add(number, 9.5 + number / 25_000, 47.9)
+    assert not sync("gbif")["remarks"]
+    assert 3000 < max(int(request.get("offset", 0)) for request in server.requests) < 10_000
+
+
 def test_both_services_give_one_report(server):
     server.add(1)
     assert [sync(service)["created"] for service in ("gbif", "inaturalist")] == [1, 0]
