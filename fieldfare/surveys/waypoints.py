@@ -1,5 +1,6 @@
 """Named places as files for a GPS unit, Google Earth or a GIS."""
 
+import html
 import json
 import re
 from collections.abc import Sequence
@@ -22,7 +23,9 @@ def gpx(waypoints: Sequence[Waypoint]) -> bytes:
         "gpx", xmlns="http://www.topografix.com/GPX/1/1", version="1.1", creator="Fieldfare"
     )
     for point in waypoints:
-        element = SubElement(root, "wpt", lat=f"{point.latitude:.6f}", lon=f"{point.longitude:.6f}")
+        # GPX has -180 degrees, but not 180.
+        longitude = (round(point.longitude, 6) + 180) % 360 - 180
+        element = SubElement(root, "wpt", lat=f"{point.latitude:.6f}", lon=f"{longitude:.6f}")
         _add_texts(element, name=point.name, desc=point.description)
     return tostring(root, "utf-8", xml_declaration=True)
 
@@ -32,7 +35,9 @@ def kml(waypoints: Sequence[Waypoint]) -> bytes:
     document = SubElement(root, "Document")
     for point in waypoints:
         element = SubElement(document, "Placemark")
-        _add_texts(element, name=point.name, description=point.description)
+        # A viewer takes the description for HTML.
+        description = html.escape(point.description, quote=False)
+        _add_texts(element, name=point.name, description=description)
         coordinates = f"{point.longitude:.6f},{point.latitude:.6f}"
         _add_texts(SubElement(element, "Point"), coordinates=coordinates)
     return tostring(root, "utf-8", xml_declaration=True)

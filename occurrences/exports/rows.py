@@ -24,6 +24,8 @@ MOVED_RADIUS_M = 50_000.0
 GENERALISED = "The coordinates are the centre of a cell of 0.2 degrees."
 MOVED = "The source of this record moved or blurred its coordinates."
 WITHHELD = "The exact coordinates, their accuracy, the locality, quantity and remarks are withheld."
+# Darwin Core wants a type beside each quantity, which here may be a count, a cover or a word.
+QUANTITY_TYPE = "abundance as recorded"
 FREE_TEXT = ("locality", "notes", "abundance")
 READ = {
     **dict.fromkeys(("id", "taxon_id", "observer_id"), int),
@@ -117,6 +119,7 @@ def _darwin_core(rows: pd.DataFrame) -> pa.Table:
             "coordinateUncertaintyInMeters": pa.array(rows["uncertainty"]),
             "occurrenceStatus": either(absent, "absent", "present"),
             "organismQuantity": text(rows["shown_abundance"]),
+            "organismQuantityType": either(rows["shown_abundance"].fillna("") != "", QUANTITY_TYPE),
             "degreeOfEstablishment": either(~rows["wild"], "managed"),
             "identificationVerificationStatus": text(rows["status"]),
             "recordedBy": pc.coalesce(

@@ -29,6 +29,11 @@ def test_the_archive_opens_in_python_dwca_reader(reports, tmp_path):
         assert rows[4].id == "https://www.inaturalist.org/observations/88"
         assert rows[5].data[f"{DWC}eventDate"] == "2004-01-01/2004-12-31"
         assert rows[5].data[f"{DWC}occurrenceStatus"] == "absent"
+        quantities = {
+            (bool(row.data[f"{DWC}organismQuantity"]), row.data[f"{DWC}organismQuantityType"])
+            for row in rows
+        }
+        assert quantities == {(True, "abundance as recorded"), (False, "")}
         assert archive.metadata.find("dataset/intellectualRights//ulink") is None
     result = command("export_records", tmp_path / "open.zip", "--open-only")
     assert (result["written"], result["left_out"]["no_open_licence"]) == (6, 1)
