@@ -9,7 +9,7 @@ from fieldfare.errors import InputError
 from fieldfare.names import name_key
 from occurrences.locks import Lock
 from occurrences.models.taxon import Synonym, Taxon
-from occurrences.taxa.changes import relations_settle
+from occurrences.taxa.changes import descriptions_changed, relations_settle
 from occurrences.taxa.matching import checklist_matches
 from occurrences.taxa.search import taxa_matching
 
@@ -59,13 +59,14 @@ def taxa_ensure(described: Iterable[tuple[str, str, str]]) -> dict[str, Taxon]:
         relations_settle()
         taxa = taxa_by_key(keys.values())
 
-    filled = set()
+    filled, ungrouped = set(), [taxon for taxon in taxa.values() if not taxon.group]
     for name, common, group in rows:
         taxon = taxa[keys[name]]
         if (common and not taxon.common_name) or (group and not taxon.group):
             taxon.common_name, taxon.group = taxon.common_name or common, taxon.group or group
             filled.add(taxon)
     Taxon.objects.bulk_update(filled, ["common_name", "group"], batch_size=200)
+    descriptions_changed([taxon.pk for taxon in ungrouped if taxon.group])
     return {name: taxa[key] for name, key in keys.items()}
 
 

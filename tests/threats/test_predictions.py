@@ -66,6 +66,16 @@ def test_a_merged_taxon_gives_its_records_to_the_other(model, client):
     assert client.get(f"/explore/threats/{source.pk}/").url == f"/explore/threats/{target.pk}/"
 
 
+def test_a_new_name_or_group_reaches_the_prediction(model):
+    renamed, regrouped = threat_table(model)[:2]
+    taxon_save(renamed, name="Novus albus")
+    taxon_save(regrouped, group="Ferns")
+    ranges_catch_up()
+    threats_catch_up()
+    assert Prediction.objects.get(taxon=renamed).predictors["genus"] == "Novus"
+    assert Prediction.objects.get(taxon=regrouped).predictors["group"] == "ferns"
+
+
 def test_an_explanation_adds_up_and_is_in_plain_words(model, client):
     taxon = priorities(model).first()
     found = client.get(f"/api/threats/{taxon.pk}/").json()
