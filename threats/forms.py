@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 from fieldfare.cleaning.levels import LEVELS
 from fieldfare.threat.settings import LEARNED, METHODS, RANGES, STUDIES, YEARS
 from models_app.forms import Ticks
-from models_app.layers.forms import LayersForm
+from models_app.layers.forms import LayersForm, NamesField
 from threats.models import Reason
 from threats.recipe import TARGETS, Recipe
 from threats.richness import SIZES
@@ -53,6 +53,11 @@ class AssignForm(forms.Form):
 
 class WorldLayersForm(LayersForm):
     mosaic = only = None  # type: ignore[assignment]
+    continuous = NamesField(
+        label=_("Layers that hold continuous amounts"),
+        required=False,
+        help_text=_("Only needed for those that look like classes, or replace a layer of classes."),
+    )
 
 
 class TrainingForm(forms.Form):

@@ -36,9 +36,11 @@ crs = click.option("--crs", help="Coordinate system of files that do not say, su
 date_order = click.option(
     "--date-order", metavar="dmy|mdy|ymd", help="Order of dates such as 03/04/2020."
 )
+encoding = click.option("--encoding", help="Of text that is not UTF-8, such as cp1250.")
 day = partial(click.option, type=click.DateTime(["%Y-%m-%d"]), callback=_day, metavar="YYYY-MM-DD")
 until = day("--until", help="The cut-off: the last day of the training reports.")
 categorical = names("--categorical", help="Layers that hold class codes.")
+continuous = names("--continuous", help="Layers that hold amounts, but look like classes.")
 taxon = click.option("--taxon", metavar="NAME", help="Scientific or common name.")
 required_taxon = click.option(
     "--taxon", metavar="NAME", required=True, help="Scientific or common name."

@@ -35,7 +35,7 @@ _NAMES_LISTED = 5
 @click.option("--shap", type=options.OUTPUT_FILE, help="Also write every taxon's SHAP values.")
 @click.option("--save-model", type=options.OUTPUT_FOLDER, metavar="DIR", help="Store the model.")
 @options.categorical
-@options.names("--continuous", help="Layers that hold amounts, though their names suggest classes.")
+@options.continuous
 @options.names("--ignore", help="Columns of the table to leave out.")
 @options.names(
     "--keep", help="Columns to use, though their names suggest an identifier or a label."

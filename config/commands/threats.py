@@ -76,6 +76,7 @@ def import_assessments(file: Path, scope: str | None, as_json: bool) -> None:
 @setting_options
 @scope_option
 @options.categorical
+@options.continuous
 @options.crs
 @options.as_json
 @options.on_site
@@ -100,7 +101,7 @@ def assess(
     if assessments:
         lines = assessments_import(path=assessments, scope=given["scope"]).summary()
     if layers:
-        kinds = {name: given[name] for name in ("categorical", "crs")}
+        kinds = {name: given[name] for name in ("categorical", "continuous", "crs")}
         world_layers_add(files=layers, **kinds, trusted=True, progress=progress)
     version = version_train(recipe=Recipe.of(given), until=given["until"], progress=progress)
     if given["promote"]:

@@ -33,6 +33,11 @@ _CLASS_NAMES = re.compile(
     r"litholog|k(o|oe|ö)ppen|countr(y|ies)|region",
     re.IGNORECASE,
 )
+_AMOUNT_NAMES = re.compile(
+    r"popul|densit|footprint|elev|altitude|slope|bio ?\d|temp|precip|rain\b|rainfall|percent|dist",
+    re.IGNORECASE,
+)
+_OVERVIEW_SIDE = 256
 
 
 @dataclass(frozen=True)
@@ -95,10 +100,31 @@ def _holds_classes(band: Band, crs: str | None) -> bool:
     with open_raster(band.paths[0], crs=crs, name=band.source) as dataset:
         if dataset.colorinterp[band.number - 1] == ColorInterp.palette:
             return True
-        if not _CLASS_NAMES.search(band.name.replace("_", " ")):
+        name = band.name.replace("_", " ")
+        if _AMOUNT_NAMES.search(name) and not _CLASS_NAMES.search(name):
             return False
-        overview = dataset.read(band.number, out_shape=(256, 256))
-        return not (true_values(dataset, overview, None, band=band.number) % 1 > 0).any()
+        shape = tuple(min(side, _OVERVIEW_SIDE) for side in dataset.shape)
+        overview = dataset.read(band.number, out_shape=shape)
+        values = true_values(dataset, overview, None, band=band.number)
+    if (values % 1 > 0).any():
+        return False
+    if _CLASS_NAMES.search(name):
+        return True
+    if _lies_in_patches(values):
+        raise InputError(
+            f"{band.name} has whole numbers in patches, which may be class codes or amounts. "
+            "Name it as categorical or as continuous."
+        )
+    return False
+
+
+def _lies_in_patches(values: Floats) -> bool:
+    """Whether most cells equal the next. The mean of two codes is a share, and does no harm."""
+    left, right = values[:, :-1], values[:, 1:]
+    # Counts, too, have wide stretches of 0.
+    pairs = np.isfinite(left + right) & ((left != 0) | (right != 0))
+    several = len(np.unique(values[np.isfinite(values)])) > 2
+    return several and bool((left == right)[pairs].sum() > pairs.sum() / 2)
 
 
 def _around(cell_km: float, categorical: bool) -> list[NDArray]:

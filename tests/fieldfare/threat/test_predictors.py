@@ -58,6 +58,14 @@ def test_a_fine_projected_layer_is_averaged_within_five_km(tmp_path):
     assert found == pytest.approx([5000 * 2 / 3], rel=0.01)
 
 
+def test_patches_of_whole_numbers_under_an_unknown_name_are_not_guessed_at(tmp_path):
+    patches, origin = [np.repeat([11, 42, 90], 4)], from_origin(10, 1, 1, 1)
+    files = [raster(tmp_path / f"{name}.tif", patches, origin) for name in ("elevation", "wwf")]
+    with pytest.raises(InputError, match="wwf has whole numbers in patches"):
+        find_layers(files, tmp_path)
+    assert not any(layer.categorical for layer in find_layers(files, tmp_path, continuous=["wwf"]))
+
+
 def test_the_user_decides_what_holds_classes(layers, tmp_path):
     files = [layer.path for layer in layers]
     told = find_layers(files, tmp_path, categorical=["Elevation"], continuous=["ecoregions"])
