@@ -38,16 +38,19 @@ _NOT_ACCEPTED = "synonym|misapplied|unplaced|illegitimate|invalid|orthographic"
 _DOUBTFUL = "misapplied|pro ?_?parte|ambiguous"
 # Most names need no tidying, and tidying a million takes a while.
 _TIDY = re.compile(r"[A-Z][a-z]+ [a-z]{5,}")
+_MARKUP = re.compile(r"[<>{}]|://")
+_PLAIN_WORD = re.compile(r"(?<!\S)[a-z]+(?!\S)")
+_MOST_PLAIN_WORDS = 4
 
 
-def read_names(path: Path) -> pd.DataFrame:
+def read_names(path: Path, encoding: str | None = None) -> pd.DataFrame:
     """Return each row's key, name, authors, common_name, accepted name and whether it is doubtful.
 
     An accepted name is its own `accepted`. It is empty for a name that the file does not place.
     """
     try:
         with TemporaryDirectory(prefix="fieldfare-") as scratch:
-            names = _tidied(_columns(_open(path, Path(scratch))))
+            names = _tidied(_columns(_open(path, Path(scratch), encoding)))
         if names.empty:
             raise InputError("it holds no names.")
     except InputError as error:
@@ -57,7 +60,7 @@ def read_names(path: Path) -> pd.DataFrame:
     return names
 
 
-def _open(path: Path, scratch: Path) -> Table:
+def _open(path: Path, scratch: Path, encoding: str | None) -> Table:
     if is_zipfile(path):
         archive = Archive(path, scratch)
         if descriptor := archive.named("meta.xml"):
@@ -70,10 +73,9 @@ def _open(path: Path, scratch: Path) -> Table:
         headers = tuple(first_line.split(mark))
         # WCVP and GBIF never quote, and some of their cells begin with a quote mark.
         if {"name", "accepted_id"} <= set(name_columns(headers)) and '"' not in first_line:
-            return Table(
-                headers, TextFile(path, text_encoding(path), mark, "", len(headers), 1, 1).load
-            )
-    return open_table(path, _HeaderScore(), scratch)
+            file = TextFile(path, text_encoding(path, encoding), mark, "", len(headers), 1, 1)
+            return Table(headers, file.load)
+    return open_table(path, _HeaderScore(), scratch, encoding)
 
 
 def _taxon_core(archive: Archive, descriptor: str) -> Table:
@@ -119,6 +121,8 @@ def _columns(table: Table) -> dict[str, Column]:
         if set(positions) != {"common_name"}:
             return _list_without_header(table, positions)
         positions = {"name": positions["common_name"]}
+    if "<" in (header := table.headers[positions["name"]]):
+        raise _not_a_list(header)
     cells = table.load(sorted(set(positions.values())))
     refuse_shifted_rows(cells, table)
     return {field: cells.columns[position] for field, position in positions.items()}
@@ -140,8 +144,24 @@ def _list_without_header(table: Table, known: dict[str, int]) -> dict[str, Colum
             f"it has no column of names. Its first row is: {', '.join(table.headers)[:200]}. "
             "Head that column 'scientific name'."
         )
-    below = table.load([first]).columns[first].text().to_pylist()
-    return {"name": Column.of([table.headers[first], *below], np.arange(len(below) + 1))}
+    lines = [table.headers[first], *table.load([first]).columns[first].text().to_pylist()]
+    _refuse_other_text([line for line in lines if line and not line.startswith("#")])
+    return {"name": Column.of(lines, np.arange(len(lines)))}
+
+
+def _refuse_other_text(lines: Sequence[str]) -> None:
+    """With no header to vouch for it, a list must look like one. It may have a wordy title."""
+    sentences = [line for line in lines if len(_PLAIN_WORD.findall(line)) > _MOST_PLAIN_WORDS]
+    strays = [line for line in lines if _MARKUP.search(line)]
+    if strays or len(sentences) > len(lines) / 4:
+        raise _not_a_list((strays or sentences)[0])
+
+
+def _not_a_list(line: str) -> InputError:
+    return InputError(
+        f"it is not a list of names: it has '{line[:60]}'. Give one name on each line, or a table "
+        "with a column headed 'scientific name'."
+    )
 
 
 def _tidied(columns: dict[str, Column]) -> pd.DataFrame:

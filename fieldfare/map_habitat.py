@@ -40,6 +40,7 @@ def map_habitat(
     settings: Settings | None = None,
     crs: str | None = None,
     date_order: str | None = None,
+    encoding: str | None = None,
     keep_model: bool = False,
     progress: Progress = silent,
 ) -> dict[str, Any]:
@@ -50,7 +51,7 @@ def map_habitat(
     """
     records_file, out_dir = Path(records_file), Path(out_dir)
     progress(0, f"Reading {records_file.name}")
-    records = read_records(records_file, crs=crs, date_order=date_order)
+    records = read_records(records_file, crs=crs, date_order=date_order, encoding=encoding)
     rows = records.rows.assign(verified=records.rows["verification"].isin(["verified", ""]))
     own = rows_of_taxon(rows, taxon, file_name=records_file.name)
     if until and own["last_day"].isna().all():

@@ -22,6 +22,7 @@ commands = click.Group()
 @options.until
 @options.crs
 @options.date_order
+@options.encoding
 @options.as_json
 def check_map(
     map_file: Path,
@@ -31,6 +32,7 @@ def check_map(
     until: date | None,
     crs: str | None,
     date_order: str | None,
+    encoding: str | None,
     as_json: bool,
 ) -> None:
     """Field-test any raster against a file of records."""
@@ -44,6 +46,7 @@ def check_map(
         until=until,
         crs=crs,
         date_order=date_order,
+        encoding=encoding,
     )
     show(report, f"{accuracy_table([report])}\n\n{details_text(report)}", as_json)
 
@@ -59,6 +62,7 @@ def check_map(
 @click.option("--keep-model", is_flag=True, help="Also write the model and its training rows.")
 @options.crs
 @options.date_order
+@options.encoding
 @options.as_json
 def map_habitat(
     records: Path,

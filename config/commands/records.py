@@ -23,7 +23,7 @@ def _columns(context: click.Context, option: click.Parameter, given: tuple[str, 
 @click.option("--verified", is_flag=True, help="Vouch for the rows that carry no status.")
 @options.crs
 @options.date_order
-@click.option("--encoding", help="Of text that is not UTF-8, such as cp1250.")
+@options.encoding
 @click.option(
     "--column",
     "columns",

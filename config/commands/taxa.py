@@ -13,25 +13,29 @@ commands = click.Group()
 @commands.command("load_checklist")
 @click.argument("file", type=options.INPUT_FILE)
 @click.option("--keep-subspecies", is_flag=True, help="Do not count them as their species.")
+@options.encoding
 @options.as_json
 @options.on_site
-def load_checklist(file: Path, keep_subspecies: bool, as_json: bool) -> None:
+def load_checklist(file: Path, keep_subspecies: bool, encoding: str | None, as_json: bool) -> None:
     """Load WCVP, a Darwin Core taxon file or a plain list, and follow its synonyms."""
     from occurrences.taxa.lists import checklist_load
 
-    outcome = checklist_load(path=file, roll_up=not keep_subspecies, progress=progress_lines())
+    outcome = checklist_load(
+        path=file, roll_up=not keep_subspecies, encoding=encoding, progress=progress_lines()
+    )
     show(outcome.as_json(), "\n".join(outcome.summary()), as_json)
 
 
 @commands.command("load_sensitive")
 @click.argument("file", type=options.INPUT_FILE)
+@options.encoding
 @options.as_json
 @options.on_site
-def load_sensitive(file: Path, as_json: bool) -> None:
+def load_sensitive(file: Path, encoding: str | None, as_json: bool) -> None:
     """Hide the exact places of a list of taxa, in present and later reports."""
     from occurrences.taxa.lists import sensitive_load
 
-    outcome = sensitive_load(path=file, progress=progress_lines())
+    outcome = sensitive_load(path=file, encoding=encoding, progress=progress_lines())
     show(outcome.as_json(), "\n".join(outcome.summary()), as_json)
 
 

@@ -14,7 +14,7 @@ from fieldfare.records.column import Column
 from fieldfare.records.files import open_table
 from fieldfare.records.numbers import decimal_mark, read_numbers
 from fieldfare.records.reader import DAMAGE
-from fieldfare.records.table import Table
+from fieldfare.records.table import TOTALS, Table
 from fieldfare.uploads import naming
 
 MOST_TRAITS = 50
@@ -50,7 +50,11 @@ def _traits(table: Table) -> pd.DataFrame:
         raise InputError("two of its columns have the same heading.")
     cells = table.load(sorted([at, *headers]))
     refuse_shifted_rows(cells, table)
-    cells = cells.take(np.flatnonzero(cells.columns[at].filled()))
+    cells = cells.take(
+        np.flatnonzero(cells.columns[at].filled() & ~cells.columns[at].matches(TOTALS))
+    )
+    if not cells.row_numbers.size:
+        raise InputError("it has no row with a name.")
     names = cells.columns[at]
     keys = pd.Index(names.parse(name_key, object))
     if keys.has_duplicates:

@@ -31,13 +31,14 @@ def check_map(
     until: date | None = None,
     crs: str | None = None,
     date_order: str | None = None,
+    encoding: str | None = None,
 ) -> dict[str, Any]:
     """Return the accuracy report of any raster. A row with no status is taken as verified."""
     check_threshold(threshold)
     with open_raster(map_file, crs=crs) as dataset:
         if dataset.count > 1:
             raise InputError(f"{map_file.name} has {dataset.count} bands. Save the map's alone.")
-        records = read_records(records_file, crs=crs, date_order=date_order)
+        records = read_records(records_file, crs=crs, date_order=date_order, encoding=encoding)
         rows = _as_reports(records.rows)
         reports = rows_of_taxon(rows, taxon, file_name=records_file.name)
         if until and reports["first_day"].isna().all():

@@ -70,7 +70,9 @@ class TextFile:
                 skipinitialspace=True,
             )
             for row in reader:
-                yield row, reader.line_num
+                # A table that was copied from a chat or a wiki keeps its Markdown fences.
+                is_fence = len(row) == 1 and row[0].startswith("```")
+                yield [] if is_fence else row, reader.line_num
 
     def as_wide_as_first_row(self, at_least: int) -> TextFile:
         row: list[str] = next((row for row, _ in self.rows()), [])
@@ -189,7 +191,7 @@ class TextFile:
 
 
 def open_delimited(path: Path, score: HeaderScore, given_encoding: str | None = None) -> Table:
-    encoding = _known_encoding(given_encoding) if given_encoding else text_encoding(path)
+    encoding = text_encoding(path, given_encoding)
     candidates = [_with_header(TextFile(path, encoding, mark), score) for mark in _DELIMITERS]
     # Spaces separate cells only in a header that has no other separator.
     if set("".join(candidates[-1][1])) & set(_DELIMITERS[:-1]):
@@ -218,7 +220,9 @@ def _known_encoding(name: str) -> str:
     return "utf-8-sig" if encoding == "utf-8" else encoding
 
 
-def text_encoding(path: Path) -> str:
+def text_encoding(path: Path, given: str | None = None) -> str:
+    if given:
+        return _known_encoding(given)
     matches = charset_normalizer.from_bytes(
         _telling_sample(path),
         cp_isolation=_ENCODINGS,

@@ -55,6 +55,8 @@ _OWN_TABLE = _ANY_TABLE | {
     "datum": "geodeticdatum datum crs srs epsg",
     "accuracy": "coordinateuncertaintyinmeters accuracym accuracy uncertaintym uncertainty "
     "coordinateuncertainty positionalaccuracy gpsaccuracy horizontalaccuracy coordacc",
+    # In an eBird member's download of their own checklists.
+    "distance_km": "distancetraveledkm",
     "last_date": "lastday dateto enddate",
     "year": "year yr",
     "month": "month",

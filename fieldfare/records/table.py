@@ -15,6 +15,8 @@ from fieldfare.records.typed import Typed
 # How far down the header may be, below titles and notes.
 HEADER_SEARCH_ROWS = 100
 _BATCH_ROWS = 10_000
+# What a row of sums has in place of a name.
+TOTALS = r"^(grand )?totals?:?$"
 
 # Says how much a row looks like a header of records. Zero is not at all.
 HeaderScore = Callable[[Sequence[str]], int]

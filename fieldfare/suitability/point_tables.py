@@ -15,6 +15,7 @@ from fieldfare.records.files import open_table
 from fieldfare.records.numbers import decimal_mark, read_numbers
 from fieldfare.records.reader import blaming
 from fieldfare.records.sources import TABLE, header_key
+from fieldfare.records.table import TOTALS
 
 MISSING = -9999
 # The headers that each file's first column may have when it stands elsewhere.
@@ -51,7 +52,7 @@ def read_point_table(
             row = cells.row_numbers[cells.overlong][0]
             raise InputError(f"row {row} has more cells than the header.")
         cells = cells.take(np.any([c.filled() for c in cells.columns.values()], axis=0))
-        cells = cells.take(~cells.columns[first].matches(r"^(grand )?totals?:?$"))
+        cells = cells.take(~cells.columns[first].matches(TOTALS))
         if not cells.row_numbers.size:
             raise InputError("it has no rows.")
         columns = cells.columns

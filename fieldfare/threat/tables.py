@@ -11,7 +11,7 @@ from fieldfare.checklists import HEADERS, refuse_shifted_rows
 from fieldfare.errors import InputError
 from fieldfare.records.files import open_table
 from fieldfare.records.sources import header_key
-from fieldfare.records.table import Cells
+from fieldfare.records.table import TOTALS, Cells
 from fieldfare.records.unpack import Archive
 
 NAME_HEADERS = (*HEADERS["name"], "sciname", "acceptedname", "tax")
@@ -38,7 +38,7 @@ def load_table(
     refuse_shifted_rows(cells, table)
     cells = cells.take(np.any([column.filled() for column in cells.columns.values()], axis=0))
     leading = (cells.columns[at] for at in (min(cells.columns), name_column(headers)))
-    totals = np.any([column.matches(r"^(grand )?totals?:?$") for column in leading], axis=0)
+    totals = np.any([column.matches(TOTALS) for column in leading], axis=0)
     if totals.all():
         raise InputError("it has no rows.")
     return headers, cells.take(~totals)

@@ -86,11 +86,11 @@ class SensitiveOutcome(Outcome):
 
 
 def checklist_load(
-    *, path: Path, roll_up: bool = True, progress: Progress = silent
+    *, path: Path, roll_up: bool = True, encoding: str | None = None, progress: Progress = silent
 ) -> ChecklistOutcome:
     """Store a checklist in place of any with the same file name, and apply it to the taxa."""
     progress(0, _("Reading %s") % path.name)
-    names = read_names(path)
+    names = read_names(path, encoding)
     outcome = ChecklistOutcome(len(names))
     with transaction.atomic():
         Lock.NAMES.hold()
@@ -140,10 +140,12 @@ def _mark_provisional(matches: Iterable[Match]) -> None:
     Taxon.objects.filter(key__in=unsettled, keep_name=False).update(provisional=True)
 
 
-def sensitive_load(*, path: Path, progress: Progress = silent) -> SensitiveOutcome:
+def sensitive_load(
+    *, path: Path, encoding: str | None = None, progress: Progress = silent
+) -> SensitiveOutcome:
     """Mark each listed taxon, adding those that have no reports yet. It never unmarks one."""
     progress(0, _("Reading %s") % path.name)
-    rows = read_names(path).drop_duplicates("key")
+    rows = read_names(path, encoding).drop_duplicates("key")
     if len(rows) > MOST_SENSITIVE:
         raise InputError(f"{path.name}: it has more than {MOST_SENSITIVE:,} names.")
     progress(0.3, _("Hiding the reports"))

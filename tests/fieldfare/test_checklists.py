@@ -38,6 +38,7 @@ def accepted(names):
         "Aus albus\tWhite aus\nBus niger\tBlack bus\n",
         "List of species\n\nCode;Scientific name;Notes\n1;Aus albus;\n2;Bus niger;x\n",
         "Genus,Species\nAus,albus\nBus,niger\n",
+        "```text\nAus albus\nBus niger\n```\n",
     ],
 )
 def test_a_plain_list(read, text):
@@ -66,6 +67,8 @@ def test_a_quote_mark_in_wcvp_swallows_no_rows(read):
         ("scientific name\n", "no names"),
         ("site,plot,count\nA,1,2\n", "no column of names"),
         ("code,taxon\n1,2,Aus albus\n", "row 2 has more cells"),
+        ('<?xml version="1.0"?>\n<taxa>\n<name>Aus albus</name>\n</taxa>', "not a list of names"),
+        ("Dear all\nHere is the list that you asked for.\nThanks", "not a list of names"),
         ("a" * 400, "more than 300 characters"),
     ],
 )
@@ -87,3 +90,8 @@ def test_a_header_of_several_words_is_found_under_any_separator(tmp_path, separa
     (path := tmp_path / "list.txt").write_text(rows.replace(",", separator))
     names = read_names(path)[["name", "common_name"]]
     assert names.to_numpy().tolist() == [["Cirsium arvense", "Creeping thistle"]]
+
+
+def test_a_code_page_can_be_named(tmp_path):
+    (path := tmp_path / "list.csv").write_text("taxon,common name\nPoa annua,Łąka\n", "cp1250")
+    assert read_names(path, "cp1250")["common_name"].tolist() == ["Łąka"]

@@ -47,6 +47,11 @@ def test_an_accent_far_down_a_file_is_decoded(read, encoding):
     assert records.rows.notes.iloc[-1] == "Forêt"
 
 
+def test_markdown_fences_are_not_rows(read):
+    records = read("```csv", "taxon,lon,lat", "Poa alpina,8.5,46.5", "```")
+    assert (records.read, records.rows.row.tolist()) == (1, [3])
+
+
 def test_a_short_row_is_padded_and_a_long_one_is_skipped(read):
     records = read("taxon,lon,lat,notes", "Poa alpina,8.5,46.5", "Poa annua,-96,34,30,5")
     assert records.rows.taxon.tolist() == ["Poa alpina"]

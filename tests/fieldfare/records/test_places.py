@@ -125,3 +125,12 @@ def test_darwin_core_says_when_a_point_is_blurred(read_column):
         "|Collector's name",
     )
     assert records.rows.obscured.tolist() == [True, True, False]
+
+
+def test_a_birders_own_ebird_download_is_as_vague_as_its_walk(read):
+    records = read(
+        "Submission ID,Scientific Name,Count,Latitude,Longitude,Date,Distance Traveled (km)",
+        "S1,Turdus pilaris,X,52.9,1.03,2024-01-15,4.2",
+        "S2,Turdus pilaris,3,52.9,1.03,2024-01-16,",
+    )
+    assert records.rows.accuracy_m.fillna(0).tolist() == [4200, 0]
