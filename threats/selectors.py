@@ -5,6 +5,7 @@ from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.db.models.functions import Lower
 
 from models_app.models import Layer, State
+from occurrences.models import Taxon
 from threats.models import Assessment, Prediction, Reason, ThreatVersion, WorldLayer
 
 NAMES_DIGEST = """
@@ -18,6 +19,12 @@ NAMES_DIGEST = """
 
 def current_version() -> ThreatVersion | None:
     return ThreatVersion.objects.filter(state=State.CURRENT).defer("summary", "trained_on").first()
+
+
+def was_trained_on(version: ThreatVersion, taxon: Taxon) -> bool:
+    """A taxon that has since been merged into this one counts, as it does in the field test."""
+    same = Taxon.with_merged.filter(Q(pk=taxon.pk) | Q(merged_into=taxon))
+    return not set(same.values_list("pk", flat=True)).isdisjoint(version.trained_on)
 
 
 def area_layers_offered() -> list[Layer]:

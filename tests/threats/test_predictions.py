@@ -76,6 +76,17 @@ def test_a_new_name_or_group_reaches_the_prediction(model):
     assert Prediction.objects.get(taxon=regrouped).predictors["group"] == "ferns"
 
 
+def test_a_taxon_that_takes_in_a_training_taxon_says_that_the_model_learned_from_it(model, client):
+    covered = threat_table(model).exclude(probability=None)
+    source = covered.filter(pk__in=model.trained_on).first()
+    target = covered.exclude(pk__in=model.trained_on).first()
+    page, warning = f"/explore/threats/{target.pk}/", "The model learned from"
+    assert warning not in client.get(page).text
+    taxa_merge(sources=[source], into=target.name)
+    threats_catch_up()
+    assert warning in client.get(page).text
+
+
 def test_an_explanation_adds_up_and_is_in_plain_words(model, client):
     taxon = priorities(model).first()
     found = client.get(f"/api/threats/{taxon.pk}/").json()

@@ -14,7 +14,7 @@ from threats.explaining import explanation_for, explanation_picture, is_waiting,
 from threats.forms import RichnessForm
 from threats.models import PredictionChange
 from threats.richness import SIZES
-from threats.selectors import current_version
+from threats.selectors import current_version, was_trained_on
 from threats.table import ThreatFilter, call_counts, priorities, threat_table
 
 PAGE_SIZE = 50
@@ -66,7 +66,7 @@ def taxon_page(request: HttpRequest, pk: int) -> HttpResponse:
         "row": (row := threat_table(version).filter(pk=pk).first()),
         "category": row and NAMES.get(row.category),
         "waiting": is_waiting(taxon),
-        "trained": version and pk in version.trained_on,
+        "trained": version and was_trained_on(version, taxon),
         "explanation": explanation,
         "reasons": explanation and reasons(explanation),
         "changes": changes.order_by("-pk")[:CHANGES_SHOWN],
