@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable
+from typing import Any
 
 from django.conf import settings
 from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent, TooManyFilesSent
@@ -32,7 +33,7 @@ def limit_size(
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
-    limits = {
+    limits: dict[type[Exception], tuple[str, Any]] = {
         RequestDataTooBig: (
             _("%s MB besides files"),
             settings.DATA_UPLOAD_MAX_MEMORY_SIZE // 10**6,
