@@ -2,7 +2,6 @@
 
 import codecs
 import csv
-import math
 import re
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
@@ -11,7 +10,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 
-import charset_normalizer
+import chardet
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -32,8 +31,12 @@ from fieldfare.records.table import (
 from fieldfare.records.typed import Typed
 
 _DELIMITERS = ",\t;| "
-# Latin code pages are too much alike to be told from the commonest, cp1252.
-_ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1251", "cp1253", "cp932", "gbk", "cp949", "cp950"]
+_ENCODINGS = [
+    *("utf-8", "utf-8-sig", "utf-16", "cp874", "cp932", "cp949", "big5", "gb18030"),
+    *(f"cp{number}" for number in range(1250, 1258)),
+]
+# A few accents fit several Latin code pages almost equally, and this one is the commonest.
+_ODDS: dict[str | None, float] = {"cp1252": 1.35}
 _BLOCK_BYTES = 2**22
 _ENCODED = pa.dictionary(pa.int32(), pa.string())
 _NUMBER = re.compile(r"\d[.,]\d|\d{5}")
@@ -223,17 +226,19 @@ def _known_encoding(name: str) -> str:
 def text_encoding(path: Path, given: str | None = None) -> str:
     if given:
         return _known_encoding(given)
-    matches = charset_normalizer.from_bytes(
-        _telling_sample(path),
-        cp_isolation=_ENCODINGS,
-        threshold=math.inf,
-        preemptive_behaviour=False,
+    if not (sample := _telling_sample(path)):
+        return "utf-8-sig"
+    guesses = chardet.detect_all(
+        sample,
+        ignore_threshold=True,
+        max_bytes=len(sample),
+        include_encodings=_ENCODINGS,
+        compat_names=False,
     )
-    # The library ranks by likeness to prose, which a table lacks. Valid UTF-8 is no accident.
-    match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
-    if match is None:
+    best = max(guesses, key=lambda each: each["confidence"] * _ODDS.get(each["encoding"], 1))
+    if best["encoding"] is None:
         raise InputError("it is not a table of text, a workbook or a vector file.")
-    return "utf-8-sig" if match.encoding == "utf_8" else match.encoding
+    return _known_encoding(best["encoding"])
 
 
 def _telling_sample(path: Path) -> bytes:

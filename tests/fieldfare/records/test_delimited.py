@@ -79,6 +79,8 @@ def test_an_unclosed_quote_refuses_the_file_rather_than_swallow_rows(read):
         ("Иванов", "utf-8"),
         ("東京", "utf-8"),
         ("São João", "cp1252"),
+        ("Peña", "cp1252"),
+        ("Bæk’s 3 m²", "cp1252"),
         ("Тверская область", "cp1251"),
     ],
 )
@@ -91,6 +93,12 @@ def test_a_few_foreign_letters_are_decoded(read_column, text, encoding):
     [
         ("cp932", "山田太郎 セイヨウタンポポ"),
         ("cp949", "김민수 서울특별시"),
+        ("cp1250", "Małgorzata Wiśniewska z Białowieży"),
+        ("cp1254", "Ayşe Yılmaz Doğubayazıt"),
+        ("cp1257", "Jānis Bērziņš Ķemeru purvā"),
+        ("cp1255", "דוד כהן שמורת החולה"),
+        ("cp1256", "محمد عبد الله وادي رم"),
+        ("cp874", "สมชาย อุทยานแห่งชาติเขาใหญ่"),
     ],
 )
 def test_code_pages_of_other_scripts_are_recognised(tmp_path, encoding, observer):
