@@ -6,6 +6,7 @@ import click
 
 from config.commands import options
 from config.commands.output import progress_lines, show, table
+from fieldfare.outputs import draft_of
 
 commands = click.Group()
 
@@ -24,7 +25,8 @@ def export_card(
 
     version = version_named(area, taxon, number, kind)
     out.parent.mkdir(parents=True, exist_ok=True)
-    out.write_text(version_card(version).html(), "utf-8")
+    with draft_of(out) as draft:
+        draft.write_text(version_card(version).html(), "utf-8")
     result = {"taxon": version.taxon.name, "version": version.number, "file": str(out)}
     show(result, str(out), as_json)
 

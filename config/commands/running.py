@@ -91,7 +91,11 @@ def test(pytest_arguments: tuple[str, ...]) -> None:
     checkout = Path(__file__).resolve().parents[2]
     if not (checkout / "manage.py").exists():
         raise InputError("The tests are not installed. Run them in a checkout of the source.")
-    sys.exit(subprocess.call([sys.executable, "-m", "pytest", *pytest_arguments], cwd=checkout))
+    # Each process starts a database of its own, which only the whole suite repays.
+    is_part = any((checkout / word.partition("::")[0]).exists() for word in pytest_arguments)
+    spread = [] if is_part else ["--numprocesses=auto", "--maxprocesses=4", "--dist=worksteal"]
+    pytest = [sys.executable, "-m", "pytest", *spread, *pytest_arguments]
+    sys.exit(subprocess.call(pytest, cwd=checkout))
 
 
 @commands.command("django", context_settings=PASS_THROUGH)

@@ -8,6 +8,7 @@ import click
 from config.commands import options
 from config.commands.output import progress_lines, show, table
 from fieldfare.errors import InputError
+from fieldfare.outputs import draft_of
 from fieldfare.surveys.design import Design
 
 LATEST_ALERTS = 100
@@ -81,7 +82,8 @@ def export_plan(number: int, file: Path, as_json: bool) -> None:
     if (ending := file.suffix.lower()[1:]) not in WRITERS:
         raise InputError(f"{file.name} must end in .gpx, .kml or .geojson.")
     plan = plan_numbered(number)
-    file.write_bytes(plan_file(plan, plan.sites.all(), ending))
+    with draft_of(file) as draft:
+        draft.write_bytes(plan_file(plan, plan.sites.all(), ending))
     written = plan.sites.count()
     show({"written": written}, f"Wrote {written} sites to {file}.", as_json)
 

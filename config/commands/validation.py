@@ -9,6 +9,7 @@ import click
 from config.commands import options
 from config.commands.accuracy_text import details_text, verdicts_text
 from config.commands.output import progress_lines, show, table
+from fieldfare.outputs import draft_of
 
 commands = click.Group()
 
@@ -158,6 +159,7 @@ def accuracy_report(
         )
         lines = [f"Froze report {report.pk}."] if freeze else []
         if out:
-            out.write_bytes(report_file(report, ending))
+            with draft_of(out) as draft:
+                draft.write_bytes(report_file(report, ending))
             lines.append(f"Wrote {out}.")
     show({"frozen": report.pk, "taxa": report.taxa}, " ".join(lines), as_json)
