@@ -31,7 +31,7 @@ def install(digest: str) -> None:
             [sys.executable, "-m", "venv", tools],
             [python, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "uv"],
             # uv finds the Python that .python-version names, or else downloads it.
-            [*uv, "venv", "--clear", VENV],
+            [*uv, "venv", "--allow-existing", VENV],
             [*uv, "pip", "install", "--python", PYTHON, "-r", REQUIREMENTS],
         ]
         if sys.dont_write_bytecode:  # every command would compile the packages again
