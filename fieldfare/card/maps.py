@@ -61,7 +61,7 @@ def doubt_maps(model: StoredModel, open_layers: OpenLayers) -> list[Picture]:
         return np.std(list(model.ensemble.predict_members(values).values()), axis=0)
 
     def is_novel(values: NDArray[np.float32]) -> NDArray:
-        return training_reference(model.folder, model.ensemble).mess(values)[0] < 0
+        return training_reference(model.folder, model.ensemble).is_novel(values)
 
     def draw(value_of: Callable[[NDArray], NDArray], legend: Legend) -> bytes:
         """Predict one cell for each pixel, so that a large area costs no more predictions."""

@@ -26,9 +26,7 @@ class Reference:
 
         Below 0, that layer is outside the reference's range. A point with a gap gets NaN and -1.
         """
-        rows = np.asarray(values)
-        if rows.ndim != 2 or rows.shape[1] != len(self._sorted):
-            raise InputError(f"The points need the reference's {len(self._sorted)} columns.")
+        rows = self._points(values)
         lowest, cause = np.full(len(rows), np.inf), np.zeros(len(rows), np.intp)
         for column, layer in enumerate(rows.T):
             similarity = self.similarity(column, layer)
@@ -37,6 +35,14 @@ class Reference:
         has_gap = ~np.isfinite(rows).all(axis=1)
         lowest[has_gap], cause[has_gap] = np.nan, -1
         return lowest, cause
+
+    def is_novel(self, values: ArrayLike) -> NDArray[np.bool_]:
+        """Say whether each point's MESS is below 0, which takes no percentiles."""
+        rows = self._points(values)
+        novel = ((rows < self._sorted[:, 0]) | (rows > self._sorted[:, -1])).any(axis=1)
+        for column in self._categorical:
+            novel |= self.similarity(column, rows[:, column]) < 0
+        return novel & np.isfinite(rows).all(axis=1)
 
     def similarity(self, column: int, values: NDArray) -> NDArray[np.float64]:
         """Return 100 at the median, 0 at the ends, and beyond them minus the percent of range."""
@@ -49,3 +55,9 @@ class Reference:
         values = values.astype(np.float64)
         beyond = 100 * np.minimum(values - low, high - values) / (high - low)
         return np.where(beyond < 0, beyond, 2 * np.minimum(percentile, 100 - percentile))
+
+    def _points(self, values: ArrayLike) -> NDArray:
+        rows = np.asarray(values)
+        if rows.ndim != 2 or rows.shape[1] != len(self._sorted):
+            raise InputError(f"The points need the reference's {len(self._sorted)} columns.")
+        return rows

@@ -23,6 +23,7 @@ DASHES = ("-", "--", "-.", ":", (0, (5, 1)), (0, (3, 1, 1, 1, 1, 1)), (0, (1, 2)
 
 # Inches. On a phone of 360 px, the text is then about 12 px high.
 WIDTH = 3.6
+_DPI = 200
 STYLE: dict[Any, Any] = {
     "font.size": 9.5,
     "text.color": INK,
@@ -57,16 +58,22 @@ def render(
 ) -> bytes:
     """Call `draw` with empty axes, and return the picture. `axes.figure` can take more axes."""
     from matplotlib import rc_context
+    from matplotlib.backends.backend_agg import FigureCanvasAgg
     from matplotlib.figure import Figure
+    from matplotlib.layout_engine import ConstrainedLayoutEngine as Layout
     from matplotlib.rcsetup import cycler
 
     lines = cycler(color=COLOURS) + cycler(linestyle=DASHES)
     picture = io.BytesIO()
     with drawing_lock, rc_context({**STYLE, "axes.prop_cycle": lines}):
-        figure = Figure(figsize=(width, height), layout="constrained")
+        figure = Figure(figsize=(width, height), dpi=_DPI, layout=(layout := Layout()))
+        FigureCanvasAgg(figure)
         draw(figure.add_subplot())
+        # Left to `savefig`, the layout would cost a whole extra drawing.
+        layout.execute(figure)
+        figure.set_layout_engine(None)
         undated = {"Date": None} if format == "svg" else {}
-        figure.savefig(picture, format=format, dpi=200, metadata=undated)
+        figure.savefig(picture, format=format, metadata=undated)
     return picture.getvalue()
 
 

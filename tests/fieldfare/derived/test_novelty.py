@@ -49,3 +49,16 @@ def test_disagreement_is_the_spread_of_the_members(model, tmp_path):
     split = (votes > 0) & (votes < found.members)
     np.testing.assert_array_equal(read(tmp_path / "consensus.tif") == SPLIT, split)
     assert found.split == split.sum() > 0
+
+
+def test_a_point_is_novel_exactly_where_its_mess_is_negative():
+    rng = np.random.default_rng(0)
+    known = np.column_stack([rng.random(50), np.full(50, 7), rng.choice([1, 3], 50)])
+    others = [rng.uniform(-0.3, 1.3, 200), rng.choice([7, 7, 8], 200), rng.integers(1, 4, 200)]
+    points = np.vstack([known, np.column_stack(others), [np.nan, 8, 2]])
+    reference = Reference(known, categorical=[2])
+
+    novel = reference.is_novel(points)
+
+    assert 0 < novel.sum() < 200
+    assert np.array_equal(novel, reference.mess(points)[0] < 0)
