@@ -3,14 +3,16 @@
 from typing import Any
 
 import numpy as np
-from numba import njit
 from numba.cpython.unsafe import numbers
 from numpy.typing import NDArray
+
+from fieldfare.learners.kernels import lean_kernel
 
 BINS = 64
 OTHER_CLASS = BINS - 1  # the bin of classes that are unseen, or too rare to have their own
 # The lowest set bit of a mask, in one instruction. Only kernels can call it.
 trailing_zeros: Any = numbers.trailing_zeros
+_CELLS_AT_ONCE = 1024
 
 
 def find_edges(
@@ -57,20 +59,30 @@ def to_bins(
     layers: NDArray[np.float32], edges: NDArray[np.float32], categorical: NDArray[np.bool_]
 ) -> NDArray[np.uint8]:
     bins = np.empty(layers.shape, dtype=np.uint8)
-    _to_bins(layers, edges, categorical, bins)
+    counts = np.empty(_CELLS_AT_ONCE, dtype=np.int32)
+    _to_bins(np.ascontiguousarray(layers), edges, categorical, counts, bins)
     return bins
 
 
-@njit(cache=True, nogil=True)
-def _to_bins(layers: NDArray, edges: NDArray, categorical: NDArray, bins: NDArray) -> None:
+@lean_kernel
+def _to_bins(
+    layers: NDArray, edges: NDArray, categorical: NDArray, counts: NDArray, bins: NDArray
+) -> None:
+    """Count the edges below each value. That is vectorised, and so beats a binary search."""
     for layer in range(len(layers)):
-        values, layer_edges, out = layers[layer], edges[layer], bins[layer]
-        for cell in range(values.size):
-            found = 0
-            for edge in range(BINS):  # counting is vectorised, and so beats a binary search
-                found += layer_edges[edge] < values[cell]
-            out[cell] = found
-        if categorical[layer]:
+        own = edges[layer]
+        for start in range(0, layers.shape[1], _CELLS_AT_ONCE):
+            values, out = layers[layer][start : start + _CELLS_AT_ONCE], bins[layer][start:]
             for cell in range(values.size):
-                if layer_edges[out[cell]] != values[cell]:
-                    out[cell] = OTHER_CLASS
+                counts[cell] = 0
+            for edge in range(0, BINS, 4):
+                a, b, c, d = own[edge], own[edge + 1], own[edge + 2], own[edge + 3]
+                for cell in range(values.size):
+                    value = values[cell]
+                    counts[cell] += (a < value) + (b < value) + (c < value) + (d < value)
+            for cell in range(values.size):
+                out[cell] = counts[cell]
+            if categorical[layer]:
+                for cell in range(values.size):
+                    if own[out[cell]] != values[cell]:
+                        out[cell] = OTHER_CLASS

@@ -15,7 +15,7 @@ from fieldfare.progress import Progress, silent
 from fieldfare.rasters.cog import cog_writer
 from fieldfare.rasters.footprint import Footprint
 from fieldfare.rasters.grid import Grid
-from fieldfare.rasters.source import open_raster, open_unplaced
+from fieldfare.rasters.source import open_raster, open_unplaced, read_values
 from fieldfare.rasters.warp import Warper
 
 MAX_CLASSES = 200
@@ -127,8 +127,7 @@ def write_layer(
             maximum = float(present.max(initial=maximum))
             cells += present.size
             if categorical:
-                classes = np.union1d(classes, present)
-                _check_classes(classes, name)
+                classes = _classes_with(classes, present, name)
         if cells == 0:
             raise InputError(f"{name} has no values inside the study area. {if_empty}")
     progress(1, f"Added {name}")
@@ -155,7 +154,19 @@ def band_names(source: Path, *, name: str | None = None) -> list[str]:
     ]
 
 
-def _check_classes(classes: NDArray[np.float32], name: str) -> None:
+def check_classes(path: Path, *, name: str) -> None:
+    """Refuse what aligning would, for a categorical layer that is on the grid already."""
+    classes = np.empty(0, np.float32)
+    with open_raster(path, name=name) as dataset:
+        for window in Grid.of(dataset).windows():
+            values = read_values(dataset, window, dtype=np.float32)
+            classes = _classes_with(classes, values[~np.isnan(values)], name)
+    if not classes.size:
+        raise InputError(f"{name} has no values inside the study area.")
+
+
+def _classes_with(known: NDArray[np.float32], values: NDArray, name: str) -> NDArray[np.float32]:
+    classes = np.union1d(known, values)
     fractions = classes[classes != np.round(classes)]
     if fractions.size:
         raise InputError(
@@ -172,3 +183,4 @@ def _check_classes(classes: NDArray[np.float32], name: str) -> None:
             f"{name} is marked categorical, but has more than {MAX_CLASSES} classes in the area. "
             "Add it as a continuous layer, or merge its classes into broader ones."
         )
+    return classes

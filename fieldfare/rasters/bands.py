@@ -32,16 +32,22 @@ class Band:
 
 
 def find_bands(
-    files: Sequence[Path], scratch: Path, *, trusted: bool = False, crs: str | None = None
+    files: Sequence[Path],
+    scratch: Path,
+    *,
+    trusted: bool = False,
+    crs: str | None = None,
+    hashed: bool = True,
 ) -> list[Band]:
     """List every band of every file. Their paths last as long as the folder `scratch`.
 
     A `trusted` file may have any format, even one that points at other files. No upload is.
+    Unless `hashed`, the files are not read through, and `sha256` says nothing of their content.
     """
     bands = [
         band
         for raster, beside in _rasters(files, scratch)
-        for band in _bands_of(raster, beside, Path(mkdtemp(dir=scratch)), trusted, crs)
+        for band in _bands_of(raster, beside, Path(mkdtemp(dir=scratch)), trusted, crs, hashed)
     ]
     if not bands:
         raise InputError(f"There is no raster in {', '.join(file.name for file in files)}.")
@@ -90,13 +96,13 @@ def _rasters(files: Sequence[Path], scratch: Path) -> Iterator[tuple[Path, list[
 
 
 def _bands_of(
-    raster: Path, beside: list[Path], scratch: Path, trusted: bool, crs: str | None
+    raster: Path, beside: list[Path], scratch: Path, trusted: bool, crs: str | None, hashed: bool
 ) -> Iterator[Band]:
     if trusted:
         variables, parts = _as_they_are(raster.resolve(), raster.name, scratch)
     else:
         variables, parts = as_geotiffs(raster, beside, scratch)
-    file_sha256 = checksum(parts)
+    file_sha256 = checksum(parts) if hashed else ""
     for variable, path in variables.items():
         with open_file(path, name=raster.name) as dataset:
             kinds, assumed = dataset.colorinterp, None if dataset.crs else crs

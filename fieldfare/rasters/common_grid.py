@@ -6,7 +6,7 @@ from pathlib import Path
 
 from fieldfare.errors import InputError
 from fieldfare.progress import Progress, part_of, silent
-from fieldfare.rasters.align import align_layer
+from fieldfare.rasters.align import align_layer, check_classes
 from fieldfare.rasters.bands import Band, find_bands
 from fieldfare.rasters.grid import Grid
 from fieldfare.rasters.source import open_raster, open_unplaced
@@ -24,7 +24,7 @@ def layers_on_first_grid(
     """Return a layer for each band. Those that needed aligning are written into `scratch`."""
     if not files:
         raise InputError("There are no layers. Add at least one raster.")
-    bands = find_bands(files, scratch, trusted=True, crs=crs)
+    bands = find_bands(files, scratch, trusted=True, crs=crs, hashed=False)
     names = Counter(band.name.casefold() for band in bands)
     if twin := next((band for band in bands if names[band.name.casefold()] > 1), None):
         raise InputError(f"Two layers are named {twin.name}. Rename one of the files.")
@@ -39,8 +39,7 @@ def layers_on_first_grid(
     layers, classes = [], {name.casefold() for name in categorical}
     for index, band in enumerate(bands):
         path, has_classes = band.paths[0], band.name.casefold() in classes
-        # Aligning is also what checks a layer's classes.
-        if has_classes or not _is_ready(band, grid):
+        if not _is_ready(band, grid):
             path = scratch / f"layer-{index}.tif"
             align_layer(
                 band.paths,
@@ -53,6 +52,8 @@ def layers_on_first_grid(
                 name=band.source,
                 progress=part_of(progress, index / len(bands), (index + 1) / len(bands)),
             )
+        elif has_classes:
+            check_classes(path, name=band.source)
         layers.append(Layer(band.name, path, has_classes))
     return layers
 

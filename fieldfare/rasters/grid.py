@@ -51,7 +51,7 @@ class Grid:
         return (
             (self.width, self.height) == (other.width, other.height)
             and np.allclose(in_other, corners, rtol=0, atol=1e-3)
-            and CRS(self.crs).equals(other.crs, ignore_axis_order=True)
+            and (self.crs == other.crs or CRS(self.crs).equals(other.crs, ignore_axis_order=True))
         )
 
     def cells_at(self, longitude: ArrayLike, latitude: ArrayLike) -> NDArray[np.int64]:

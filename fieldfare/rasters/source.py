@@ -1,6 +1,7 @@
 """Opening a raster that a user supplied, and reading its true values."""
 
 import os
+import threading
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -27,6 +28,8 @@ LARGEST_REAL_VALUE = 3.3e38
 USUAL_NODATA = (-9999, -32768)
 # Well beyond a world map that runs from 0 to 360.
 MOST_DEGREES = 1000
+# Warning filters belong to the whole process, so one thread could lift another's.
+_opening = threading.Lock()
 
 
 def limit_block_cache() -> None:
@@ -74,7 +77,7 @@ def open_file(path: Path | str, *, name: str, driver: str | None = None) -> Data
         raise InputError(f"{name} does not exist.")
     limit_block_cache()
     try:
-        with warnings.catch_warnings(action="ignore", category=NotGeoreferencedWarning):
+        with _opening, warnings.catch_warnings(action="ignore", category=NotGeoreferencedWarning):
             return rasterio.open(Path(path).absolute(), driver=driver)
     except RasterioIOError as error:
         raise InputError(f"{name} cannot be read as a raster. Save it as a GeoTIFF.") from error

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Self
 
 import numpy as np
+import rasterio
 from numpy.typing import ArrayLike, NDArray
 from rasterio.io import DatasetReader
 from rasterio.windows import Window
@@ -140,7 +141,9 @@ class LayerStack:
         try:
             dataset = self._idle[layer].pop()
         except IndexError:
-            dataset = open_unplaced(layer.path, name=layer.name)
+            # The grid is known, and looking up a GeoTIFF's own CRS is most of the cost of opening.
+            with rasterio.Env(GDAL_GEOREF_SOURCES="PAM"):
+                dataset = open_unplaced(layer.path, name=layer.name)
         try:
             yield dataset
         finally:

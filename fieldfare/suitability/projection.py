@@ -58,10 +58,12 @@ class WindowPredictor:
         order = _patch_order(*shape)
         cells = order[has_value.all(axis=0).ravel()[order]]
         partly_covered = int(np.count_nonzero(has_value.any(axis=0))) - cells.size
-        values = values.reshape(len(values), -1).take(cells, axis=1)
+        # No cell is out of range, and "clip" spares the check.
+        values = values.reshape(len(values), -1).take(cells, axis=1, mode="clip")
         results = []
         for ensemble in self.ensembles:
-            layers = values[[self.names.index(name) for name in ensemble.layers]]
+            rows = [self.names.index(name) for name in ensemble.layers]
+            layers = values if ensemble.layers == self.names else values[rows]
             part, prediction = ensemble.predict_complete(layers), Prediction.missing(shape)
             prediction.fill(cells, part)
             counts = CellCounts(
@@ -158,5 +160,10 @@ def _open_outputs(folder: Path, grid: Grid, files: ExitStack) -> dict[str, Datas
 @lru_cache(maxsize=4)
 def _patch_order(height: int, width: int) -> NDArray[np.intp]:
     """List a window's cells patch by patch, since neighbours take the same path down a tree."""
-    row, column = np.divmod(np.arange(height * width), width)
-    return np.lexsort((column // _PATCH_COLUMNS, row // _PATCH_ROWS))
+    cells = np.arange(height * width).reshape(height, width)
+    patches = [
+        cells[top : top + _PATCH_ROWS, left : left + _PATCH_COLUMNS]
+        for top in range(0, height, _PATCH_ROWS)
+        for left in range(0, width, _PATCH_COLUMNS)
+    ]
+    return np.concatenate(patches, axis=None)
