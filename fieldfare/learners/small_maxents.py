@@ -45,10 +45,11 @@ class SmallMaxents(SmallModels):
         by_layer = [_features(data, layer, classes) for layer in range(len(data.bins))]
         starts = np.cumsum([0, *(len(features) for features, _, _ in by_layer)])
         features, means, penalties = (np.concatenate(part) for part in zip(*by_layer, strict=True))
-        ratios = np.empty(data.counts.shape)
-        _fit_all(
-            data.pairs, starts, features, means, penalties * self.multiplier, data.counts, ratios
-        )
+        shares = data.counts / data.counts.sum(axis=(1, 2), keepdims=True)
+        ratios, converged = np.empty(shares.shape), np.empty(len(shares), dtype=bool)
+        prices = penalties * self.multiplier
+        _fit_all(data.pairs, starts, features, means, prices, shares, ratios, converged)
+        ratios[~converged] = np.nan
         return ratios / (1 + ratios)
 
 
@@ -84,18 +85,24 @@ def _fit_all(
     features: NDArray,
     means: NDArray,
     penalties: NDArray,
-    counts: NDArray,
+    shares: NDArray,
     ratios: NDArray,
+    converged: NDArray,
 ) -> None:
+    """These kernels spell out their loops, since array expressions take seconds to compile."""
     for pair in range(len(pairs)):
-        first, second = pairs[pair]
+        first, second = pairs[pair, 0], pairs[pair, 1]
         split = starts[first + 1] - starts[first]
         used = np.empty(split + starts[second + 1] - starts[second], dtype=np.int64)
         for place in range(used.size):
             used[place] = starts[first] + place if place < split else starts[second] + place - split
-        shares = counts[pair] / counts[pair].sum()
-        if not _solve(features[used], split, means[used], penalties[used], shares, ratios[pair]):
-            ratios[pair] = np.nan
+        own = np.empty((used.size, SIDE))
+        own_means, prices = np.empty(used.size), np.empty(used.size)
+        for place in range(used.size):
+            own_means[place], prices[place] = means[used[place]], penalties[used[place]]
+            for code in range(SIDE):
+                own[place, code] = features[used[place], code]
+        converged[pair] = _solve(own, split, own_means, prices, shares[pair], ratios[pair])
 
 
 @njit(cache=True, nogil=True)
@@ -106,15 +113,23 @@ def _solve(
 
     The first `split` features are of the table's rows, and the others of its columns.
     """
-    coefficients = np.zeros(means.size)
+    coefficients, target = np.zeros(means.size), np.empty(means.size)
+    moved, descent, density = np.empty(means.size), np.empty(means.size), np.empty((SIDE, SIDE))
     objective = _evaluate(features, split, coefficients, means, prices, shares, ratio)
     for _ in range(_MAX_STEPS):
-        expected, hessian = _moments(features, split, shares * ratio)
-        target = coefficients.copy()
-        descend(hessian, means - expected, prices, target, _TOLERANCE * 1e-2)
+        for row in range(SIDE):
+            for column in range(SIDE):
+                density[row, column] = shares[row, column] * ratio[row, column]
+        expected, hessian = _moments(features, split, density)
+        for feature in range(means.size):
+            target[feature] = coefficients[feature]
+            descent[feature] = means[feature] - expected[feature]
+        descend(hessian, descent, prices, target, _TOLERANCE * 1e-2)
         length = 1.0
         while True:
-            moved = coefficients + length * (target - coefficients)
+            for feature in range(means.size):
+                value = coefficients[feature]
+                moved[feature] = value + length * (target[feature] - value)
             gain = objective - _evaluate(features, split, moved, means, prices, shares, ratio)
             if gain >= 0:
                 break
@@ -122,7 +137,7 @@ def _solve(
             if length < _SMALLEST_STEP:
                 _evaluate(features, split, coefficients, means, prices, shares, ratio)
                 return True
-        coefficients, objective = moved, objective - gain
+        coefficients, moved, objective = moved, coefficients, objective - gain
         if gain < _TOLERANCE * length:
             return True
     return False
@@ -146,7 +161,9 @@ def _evaluate(
         for code in range(SIDE):
             sums[int(feature >= split), code] += value * features[feature, code]
     for side in range(2):
-        top = sums[side].max()
+        top = sums[side, 0]
+        for code in range(SIDE):
+            top = sums[side, code] if sums[side, code] > top else top
         loss += top
         for code in range(SIDE):
             sums[side, code] = math.exp(sums[side, code] - top)
@@ -155,7 +172,9 @@ def _evaluate(
         for column in range(SIDE):
             ratio[row, column] = sums[0, row] * sums[1, column]
             total += shares[row, column] * ratio[row, column]
-    ratio *= 1 / total
+    for row in range(SIDE):
+        for column in range(SIDE):
+            ratio[row, column] *= 1 / total
     return loss + math.log(total) if total > 0 else math.inf
 
 
