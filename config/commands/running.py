@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 
 import click
@@ -26,11 +27,12 @@ def demo(port: int, no_serve: bool, as_json: bool) -> None:
     """Run the whole loop on a simulated landscape, then serve it."""
     from config import serving
     from config.demo.home import enter_demo_home
+    from config.demo.kernels import compiling_ahead
     from config.startup import open_site
 
     listener = None if no_serve else serving.listen(LOOPBACK, port)
     os.environ["FIELDFARE_URL"] = f"http://{LOOPBACK}:{port}"
-    with enter_demo_home() as is_new:
+    with enter_demo_home() as is_new, compiling_ahead() if is_new else nullcontext():
         open_site()
         from config.demo import loop
 
