@@ -1,6 +1,6 @@
 """A map that is fitted only to be scored, and never drawn."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -40,6 +40,7 @@ class Stage:
         self, reported: ReportedCells, settings: Settings, progress: Progress = silent
     ) -> Rehearsal:
         """Fit the ensemble that `make_habitat_map` would, or raise CannotModelError."""
+        settings = replace(settings, spatial_folds=2)  # they give figures, and shape no map
         sampling, training = fit_cells(
             reported, self.stack, settings, landscape=self._landscape, progress=progress
         )
