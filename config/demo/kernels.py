@@ -39,6 +39,8 @@ def call_kernels() -> None:
 
     from fieldfare.learners.network import fit_network
     from fieldfare.suitability.recipe import DEFAULT_RECIPE, DEFAULT_SMALL_RECIPE
+    from fieldfare.threat.forest import fit_forest
+    from fieldfare.threat.preparation import Features
 
     presence = rows[:, 0] + rows[:, 1] > 1.3
     for recipe in (*DEFAULT_RECIPE, *DEFAULT_SMALL_RECIPE):
@@ -46,6 +48,10 @@ def call_kernels() -> None:
     found = csr_array(presence[:, None].astype(np.float32))
     network = fit_network(rows, found, ~presence, categorical=np.zeros(3, bool), seed=0)
     network.model(0).predict(np.ascontiguousarray(rows.T))
+
+    none = np.empty((len(rows), 0))
+    features = Features(rows, rows, np.zeros(3, bool), none.astype(np.intp), none)
+    fit_forest(features, presence, np.random.default_rng(0))[0].scores(features)
 
 
 if __name__ == "__main__":
