@@ -73,8 +73,8 @@ def _open(path: Path, scratch: Path, encoding: str | None) -> Table:
         headers = tuple(first_line.split(mark))
         # WCVP and GBIF never quote, and some of their cells begin with a quote mark.
         if {"name", "accepted_id"} <= set(name_columns(headers)) and '"' not in first_line:
-            file = TextFile(path, text_encoding(path, encoding), mark, "", len(headers), 1, 1)
-            return Table(headers, file.load)
+            text = TextFile(path, text_encoding(path, encoding), mark, "", len(headers), 1, 1)
+            return Table(headers, text.load)
     return open_table(path, _HeaderScore(), scratch, encoding)
 
 

@@ -7,6 +7,7 @@ from datetime import timedelta
 import httpx2
 from django.conf import settings
 
+from config.scratch import scratch_folder
 from jobs.files import names_in_rows, stored_names
 from jobs.models import UNFINISHED, Job, JobState
 from jobs.orphans import orphans_delete
@@ -55,6 +56,8 @@ def check_tidy() -> str:
     named = tuple(names_in_rows())
     strays = [name for name in stored_names() if not name.startswith(named)]
     assert not strays, f"No row names {strays}"
+    with scratch_folder(settings.HOME):
+        pass  # as the next command, which clears what a killed process left
     assert not (left := list((settings.HOME / "scratch").iterdir())), f"{left} were left"
     check_consistent()
     return f"{len(deleted)} orphaned folders deleted; no stray or temporary file is left."

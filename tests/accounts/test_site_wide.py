@@ -38,13 +38,6 @@ def test_a_language_with_no_translation_gets_english_throughout(client):
     assert client.get("/terms/", headers={"Accept-Language": "de"})["Content-Language"] == "en-gb"
 
 
-def test_every_environment_variable_is_documented_once(settings):
-    source = "".join(path.read_text() for path in (settings.BASE_DIR / "config").glob("*.py"))
-    read = set(re.findall(r"""(?:env\.\w+|environ\.get)\(\s*["'](\w+)""", source))
-    table = (settings.BASE_DIR / "docs/configuration.md").read_text()
-    assert sorted(re.findall(r"^\| `([A-Z_]+)` \|", table, re.MULTILINE)) == sorted(read)
-
-
 def test_the_api_docs_work_from_this_site_alone(open_page, live_server):
     page, requested = open_page(device=PHONE), []
     page.on("request", lambda request: requested.append(request.url))

@@ -11,7 +11,9 @@ from django.core.mail import mailers
 from config import settings as site_settings
 from config.address import site_address
 from config.mail import mailer
+from config.storage import BUCKET_SETTING
 from fieldfare.errors import InputError
+from fieldfare.suitability.workers import SCHEDULER_SETTING
 
 
 def test_geodjango_uses_the_libraries_in_rasterios_wheel_not_the_systems():
@@ -27,14 +29,15 @@ def test_debug_is_off_and_the_key_is_this_sites_own():
 def test_each_variable_is_listed_once_and_none_is_listed_that_is_not_read():
     source = "".join(path.read_text() for path in (settings.BASE_DIR / "config").rglob("*.py"))
     read = set(re.findall(r'(?:\benv(?:\.\w+)?|environ\.get)\(\s*"([A-Z_0-9]+)"', source))
+    read |= {BUCKET_SETTING, SCHEDULER_SETTING}
     manual = (settings.BASE_DIR / "docs" / "configuration.md").read_text()
-    assert sorted(re.findall(r"(?m)^\| `([A-Z_0-9]+)` \|", manual)) == sorted(read)
+    first_cells = " ".join(re.findall(r"(?m)^\| ([^|]+) \|", manual))
+    assert sorted(re.findall(r"`([A-Z_0-9]+)`", first_cells)) == sorted(read)
 
 
-def test_an_https_address_alone_passes_djangos_deployment_check(tmp_path):
+def test_an_https_address_alone_passes_djangos_deployment_check(db):
     environment = os.environ | {
         "DJANGO_SETTINGS_MODULE": "config.settings",
-        "FIELDFARE_HOME": str(tmp_path),
         "DJANGO_ALLOW_ASYNC_UNSAFE": "",
         "FIELDFARE_URL": "https://species.example.org",
     }

@@ -67,7 +67,7 @@ def probes(place, region, taxon):
         {"near": f"{x},{y}", "radius_km": 1, "longitude": x, "latitude": y, **sides},
         {"region": region.pk, "date_from": "2026-01-01", **sides},
         {"area": region.area_id, "ordering": "point", "page_size": 5},
-        dict.fromkeys(("q", "search", "species", "locality"), "Zanzibar"),
+        {"taxon": taxon} | dict.fromkeys(("q", "search", "species", "locality"), "Zanzibar"),
     ]
 
 

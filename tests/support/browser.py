@@ -13,7 +13,7 @@ DESKTOP = {"viewport": {"width": 1280, "height": 860}}
 NAMES = ("chromium", "chromium-browser", "google-chrome")
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")  # its event loop would otherwise run through later modules
 def chromium():
     path = next(filter(None, map(shutil.which, NAMES)), None)
     if not path:
