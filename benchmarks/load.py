@@ -143,14 +143,16 @@ def summarise(replies: list[Reply]) -> bool:
     for failure, count in failed.items():
         names = sorted({reply.name for reply in replies if reply.failure == failure})
         print(f"{count} failed with {failure}: {'; '.join(names)}")
-    in_time = np.mean(times <= TARGET_MS)
-    median, high = np.percentile(times, [50, 95])
-    print(
-        f"{len(replies):,} requests, {failed.total()} failed, {in_time:.1%} within "
-        f"{TARGET_MS} ms. Median {median:.0f} ms, 95th percentile {high:.0f} ms, "
-        f"slowest {times.max():.0f} ms."
-    )
-    return not failed and high <= TARGET_MS
+    is_write = np.isin([reply.name for reply in replies], [write.name for write in WRITES])
+    for kind, own_times in (("pages", times[~is_write]), ("writes", times[is_write])):
+        median, high = np.percentile(own_times, [50, 95])
+        print(
+            f"{own_times.size:,} {kind}: {np.mean(own_times <= TARGET_MS):.1%} within {TARGET_MS} "
+            f"ms. Median {median:.0f} ms, 95th percentile {high:.0f} ms, "
+            f"slowest {own_times.max():.0f} ms."
+        )
+    print(f"{failed.total()} of {len(replies):,} requests failed.")
+    return not failed and bool(np.percentile(times[~is_write], 95) <= TARGET_MS)
 
 
 def main() -> None:

@@ -57,7 +57,7 @@ SILENCED_SYSTEM_CHECKS = ["security.W021"]
 # Anyone can send forwarding headers, so they count only as far as there are proxies. `serve` does
 # not speak HTTPS, so such an address means at least one.
 PROXIES = ALLAUTH_TRUSTED_PROXY_COUNT = env.int("FIELDFARE_PROXIES", 1 if HTTPS else 0)
-WEB_PROCESSES = env.int("WEB_CONCURRENCY", 2)
+WEB_PROCESSES = env.int("WEB_CONCURRENCY", 4)
 LEAST_FREE_DISK_MB = env.int("FIELDFARE_LEAST_FREE_DISK_MB", 1000)
 SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if PROXIES else None
 # Browsers share cookies between ports, so the demo would sign people out of a real site.

@@ -17,7 +17,7 @@ def discard_old_drafts(timestamp: int) -> None:
     drafts_discard_old()
 
 
-@app.periodic(cron="*/5 * * * *")
-@app.task
+@app.periodic(cron="* * * * *")
+@app.task(queueing_lock="update_ranges")
 def update_ranges(timestamp: int = 0) -> None:
     ranges_catch_up()

@@ -20,16 +20,15 @@ TAXA_AT_ONCE = 2000
 
 
 def ranges_follow() -> None:
-    """Take in this transaction's changes now if that is quick, and otherwise ask a worker to."""
+    """Take in this transaction's changes now if that is quick, or leave them to the worker.
+
+    It looks once a minute, so a run of reviews of a common taxon costs one update.
+    """
     own = DueRange.objects.filter(transaction=THIS_TRANSACTION)
     if not (taxon_ids := set(own.values_list("taxon_id", flat=True))):
         return
     if _are_small(taxon_ids) and Lock.RANGES.hold_if_free():
         _take_in(DueRange.objects.filter(taxon_id__in=taxon_ids))
-    else:
-        from occurrences.tasks import update_ranges
-
-        update_ranges.defer()
 
 
 @transaction.atomic

@@ -3,7 +3,6 @@ from contextlib import closing
 import pytest
 from django.contrib.gis.geos import Point
 from django.db import connections
-from procrastinate.contrib.django.models import ProcrastinateJob
 
 from fieldfare.cleaning.flagging import flag_records, kept
 from occurrences.imports.undo import import_undo
@@ -124,7 +123,7 @@ def test_large_work_is_left_to_the_worker(square, find, thistle, heard, monkeypa
     find(named("Cirsium vulgare"), (12, 45))
     report = find(thistle, (12, 45))
     assert records() == {thistle.name: 5, "Cirsium vulgare": 1}
-    assert ProcrastinateJob.objects.filter(task_name=update_ranges.name).exists()
+    assert DueRange.objects.exists()
     assert "being worked out" in client.get(f"/explore/ranges/{thistle.pk}/").text
     update_ranges()
     assert heard[-1] == RangeChange(thistle.pk, "EN", "VU", report.pk)
