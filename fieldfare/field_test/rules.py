@@ -102,7 +102,7 @@ def save_recut(
     sensitivities = {"held_out_sensitivity": float(caught.mean()), "spatial_sensitivity": spatial}
     if rule.startswith("threshold:"):
         # A retrained model has another scale, so it keeps the share that this threshold holds.
-        percent = math.ceil(100 * share_held(caught, site_votes(trained.rows)))
+        percent = math.ceil(round(100 * share_held(caught, site_votes(trained.rows)), 9))
         rule = f"sensitivity:{max(percent, 1) / 100}"
     settings = replace(settings, rule=rule)
     summary = summary | {"cutoff": asdict(cutoff), "ensemble": summary["ensemble"] | sensitivities}

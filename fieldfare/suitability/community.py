@@ -96,6 +96,8 @@ class Community:
                 scores[:], weights[:] = 0, 0
             held_out.append(HeldOut(rows.presence, scores, multiple * weights))
         trial = Trial(0, fit, *held_out)
+        if not trial.held_out.weights.any():
+            return Decision(NAME, LABEL, trial, False, "The records lie too close to test it.")
         if trial.held_out.auc <= 0.5:
             return Decision(NAME, LABEL, trial, False, "It does no better than chance.")
         return Decision(NAME, LABEL, trial, True, "")

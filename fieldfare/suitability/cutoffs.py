@@ -40,7 +40,7 @@ def apply_rule(
     if min(areas) >= rule.share:
         raise CannotModelError(
             f"Holding {rule.share:.0%} of the held-out sites takes {min(areas):.0%} of the area, "
-            "which is no better than chance. Gather more records, or use the rule votes:1."
+            "which is no better than chance. Gather more records, or add layers."
         )
     return choices[int(np.argmin(areas))]
 
