@@ -1,3 +1,4 @@
+import gc
 import os
 from pathlib import Path
 
@@ -13,3 +14,9 @@ def real_data():
     if not folder:
         pytest.skip("FIELDFARE_TEST_DATA does not name the folder of real data")
     return Path(folder)
+
+
+def pytest_collection_finish():
+    """The libraries are millions of objects, which the collector would walk again and again."""
+    gc.freeze()
+    gc.set_threshold(50_000)

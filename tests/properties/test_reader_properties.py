@@ -111,7 +111,7 @@ def test_every_row_is_kept_on_the_globe_or_skipped_with_a_reason(new_path, cells
     with suppress(InputError):
         records = read_records(path, date_order="dmy")
         assert len(records.rows) + len(records.skipped) == len(rows)
-        assert (records.rows[["longitude", "latitude"]].abs().fillna(0) <= (180, 90)).all(axis=None)
+        assert (records.rows[["longitude", "latitude"]].abs().fillna(0) <= [180, 90]).all(axis=None)
 
 
 @pytest.mark.parametrize(
