@@ -37,8 +37,10 @@ def open_site() -> None:
     from config.backup.tables import holds_rows
     from config.database import schema
     from jobs.locks import locked
+    from jobs.orphans import database_in_use_since
 
     with locked(schema.SCHEMA_LOCK):
+        database_in_use_since()
         applied = schema.applied_migrations()
         advice = "Upgrade Fieldfare, or restore a backup that this release made."
         schema.refuse_if_newer(applied, "The database", advice)

@@ -54,7 +54,9 @@ def storing(paths: Iterable[Path], folder: str) -> Iterator[list[str]]:
 
 
 def _may_have_committed(error: BaseException) -> bool:
-    """A connection that broke gave no answer, so its COMMIT may have gone through."""
+    """A connection that broke, or Ctrl+C, leaves no answer, so a COMMIT may have gone through."""
+    if isinstance(error, (KeyboardInterrupt, SystemExit)):
+        return True
     is_outage = isinstance(error, (OperationalError, InterfaceError))
     return is_outage and getattr(error.__cause__, "sqlstate", None) is None
 

@@ -4,8 +4,10 @@ import logging
 import re
 from collections import defaultdict
 from contextlib import suppress
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 
+from django.conf import settings
+from django.db import connection
 from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
@@ -20,11 +22,20 @@ KINDS = "analyses|comparisons|layers|photos|taxa|threat-models|uploads|versions|
 FOLDER = re.compile(rf"(({KINDS})/|health-)[0-9a-f]{{32}}")
 
 
+def database_in_use_since() -> datetime:
+    """Return when this data folder last changed from one database to another, noting a change."""
+    marker = settings.HOME / "database_in_use"
+    address = " ".join(str(connection.settings_dict[part]) for part in ("HOST", "PORT", "NAME"))
+    if not marker.exists() or marker.read_text() != address:
+        marker.write_text(address)
+    return datetime.fromtimestamp(marker.stat().st_mtime, UTC)
+
+
 def orphans_delete(kept_for: timedelta = KEPT_FOR) -> list[str]:
     """Delete the folders that no row names, and return them.
 
     With the wrong database every file would look orphaned. So a file stays if it is older than
-    the database, and all stay if there are more than crashes could explain.
+    the database or than its use here, and all stay if there are more than crashes could explain.
     """
     uploads = Job.objects.filter(uploads_deleted=False).values_list("uploads", flat=True)
     named = names_in_rows().union(*uploads)
@@ -34,6 +45,7 @@ def orphans_delete(kept_for: timedelta = KEPT_FOR) -> list[str]:
         if (found := FOLDER.match(name)) and found[0] not in wanted:
             unnamed[found[0]].append(name)
     made = MigrationRecorder.Migration.objects.earliest("applied").applied
+    made = max(made, database_in_use_since())
     until, orphans = timezone.now() - kept_for, []
     for folder, names in unnamed.items():
         with suppress(FileNotFoundError):

@@ -34,7 +34,7 @@ def backup_make(path: Path, *, overwrite: bool = False, progress: Progress = sil
     # a later listing has every file that the snapshot's rows name.
     with deletions_held():
         manifest = _write(path, has_files=True, progress=progress)
-    if not is_behind() and (manifest.files or not manifest.missing):
+    if not is_behind() and not _lacks_most(len(manifest.missing), len(manifest.files)):
         Backup.objects.create(made_at=manifest.made_at, size=path.stat().st_size)
     return manifest
 
@@ -47,6 +47,11 @@ def backup_before_migrating() -> Path:
     path = folder / f"before-upgrade-{timezone.localdate()}-{len(applied_migrations())}.zip"
     _write(path, has_files=False, progress=silent)
     return path
+
+
+def _lacks_most(missing: int, found: int) -> bool:
+    """As when a disk is not mounted, and a few new files have landed in its empty folder."""
+    return missing > found
 
 
 def _write(path: Path, *, has_files: bool, progress: Progress) -> Manifest:
@@ -63,10 +68,10 @@ def _write(path: Path, *, has_files: bool, progress: Progress) -> Manifest:
             if applied_migrations() != migrations:
                 raise FieldfareError("The database was migrated during the backup. Try again.")
             copied = _add_files(writer, part_of(progress, 0.5, 1)) if has_files else set()
-            if named and not copied and path.exists():
+            if _lacks_most(len(named - copied), len(named & copied)) and path.exists():
                 raise InputError(
-                    f"None of the database's files is in {settings.HOME}, so {path} stays as it "
-                    "is. Check FIELDFARE_HOME and its disk."
+                    f"Most of the database's files are not in {settings.HOME}, so {path} stays as "
+                    "it is. Check FIELDFARE_HOME and its disk."
                 )
             manifest = Manifest(
                 made_at=made_at.isoformat(timespec="seconds"),

@@ -226,7 +226,8 @@ def test_lost_files_are_named_and_cost_no_earlier_backup(backup, report, home, t
     shutil.rmtree(home / "files" / folder)
     assert command("backup", tmp_path / "second.zip")["missing"] == [folder]
     shutil.rmtree(home / "files")
-    with pytest.raises(InputError, match="None of the database's files"):
+    default_storage.save("photos/new/image.jpg", ContentFile(b"x"))
+    with pytest.raises(InputError, match="Most of the database's files"):
         backup_make(backup, overwrite=True)
     assert backup.read_bytes() == sound
 

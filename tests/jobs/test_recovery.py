@@ -16,7 +16,7 @@ from procrastinate.contrib.django.models import ProcrastinateJob
 from config.scratch import scratch_folder
 from jobs.files import new_folder, storage, stored_names
 from jobs.models import Job
-from jobs.orphans import orphans_delete
+from jobs.orphans import database_in_use_since, orphans_delete
 from jobs.recovery import jobs_fail_abandoned, tasks_requeue_abandoned
 from jobs.running import job_run
 from jobs.services import job_start, upload_store
@@ -114,12 +114,18 @@ def test_a_request_names_an_outage(client, manager, monkeypatch, path, error, st
     assert (reply.status_code, words in reply.text) == (status, True)
 
 
+def note_database(settings):
+    database_in_use_since()
+    return settings.HOME / "database_in_use"
+
+
 @pytest.fixture
 def orphan(db, settings, tmp_path):
     settings.MEDIA_ROOT = tmp_path
     settings.STORAGES = settings.STORAGES | {
         "default": {"BACKEND": "jobs.storage.folder.FolderStorage"}
     }
+    os.utime(note_database(settings), (0, 0))
     return storage.save(f"{new_folder('photos')}/image.jpg", ContentFile(b"x"))
 
 
@@ -140,6 +146,12 @@ def test_nothing_is_swept_under_what_may_be_the_wrong_database(orphan, monkeypat
         few.setattr("jobs.orphans.MOST_ORPHANS", 0)
         orphans_delete(timedelta(0))
     MigrationRecorder.Migration.objects.update(applied=timezone.now())
+    orphans_delete(timedelta(0))
+    assert storage.exists(orphan)
+
+
+def test_nothing_is_swept_that_was_stored_under_another_database(orphan, settings):
+    note_database(settings).write_text("db.example.org 5432 fieldfare")
     orphans_delete(timedelta(0))
     assert storage.exists(orphan)
 
